@@ -1,0 +1,1 @@
+"""Read invoices from vendors never seen before."""

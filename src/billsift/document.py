@@ -1,0 +1,58 @@
+"""What reading yields: pages of words, the same from a text layer and from OCR."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from billsift.geometry import Box, Transform
+
+
+class Word(NamedTuple):
+    """Text without spaces, in the units of its page, with y growing downward. Its height is that of its line."""
+
+    text: str
+    left: float
+    top: float
+    right: float
+    bottom: float
+    confidence: float = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """A page turned upright and deskewed. Words of one printed line follow each other from left to right."""
+
+    number: int  # from 1
+    width: float
+    height: float
+    words: tuple[Word, ...]
+    source: Literal["text", "ocr"] = "text"
+    to_view: Transform | None = None  # to fractions of the page as shown; None where that is a plain scaling
+
+    def view_box(self, box: Box) -> Box:
+        """The box as fractions of the page as the user sees it."""
+        matrix = self.to_view or (1 / self.width, 0, 0, 0, 1 / self.height, 0, 0, 0, 1)
+        return Box(*(round(min(max(float(edge), 0.0), 1.0), 4) for edge in box.transformed(matrix)))
+
+
+# Reads one box of an OCR page again, in several ways: (page number, box) -> (text, confidence) for each way.
+Rereader = Callable[[int, Box], list[tuple[str, float]]]
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """One PDF, image or XML file, which may hold several invoices."""
+
+    pages: tuple[Page, ...]
+    xml: bytes | None = None  # a bare or embedded e-invoice
+    reread: Rereader | None = field(default=None, compare=False, repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    """How to read and interpret files."""
+
+    password: str | None = field(default=None, repr=False)
+    ignore_xml: bool = False
+    date_order: Literal["dmy", "mdy"] | None = None
+    ocr: Literal["ppocr", "tesseract"] = "ppocr"
