@@ -1,0 +1,18 @@
+"""The limits of what is read. Each is above what people really send; docs/inputs.md lists them."""
+
+from billsift.errors import LimitError
+
+MAX_BYTES = 200_000_000  # of a file, or of one member of an archive
+MAX_PAGES = 2_000
+MAX_PIXELS = 110_000_000  # of one image; JPEG is decoded at a reduced size, and counts at that size
+MAX_CHARACTERS = 200_000  # on one page
+MAX_MEMBERS = 10_000
+MAX_ARCHIVE_DEPTH = 4
+MAX_UNPACKED_BYTES = 1_000_000_000
+MAX_EMAIL_BYTES = 60_000_000
+MAX_XML_BYTES = 50_000_000
+
+
+def check(count: int, limit: int, what: str) -> None:
+    if count > limit:
+        raise LimitError(f"too large: {count:,} {what}, and the limit is {limit:,}")

@@ -1,0 +1,55 @@
+"""Read one PDF, image or XML file into pages of words."""
+
+from collections.abc import Sequence
+
+from billsift.document import Document, Options, Page, Rereader
+from billsift.errors import NotADocumentError, UnreadableError
+from billsift.geometry import Box
+from billsift.reading import limits
+from billsift.reading.formats import detect, is_einvoice
+from billsift.reading.pdf import embedded_einvoice, load_page, open_pdf
+from billsift.reading.text_layer import read_text_layer
+from billsift.reading.triage import contents_of, needs_ocr
+
+DEFAULTS = Options()
+
+
+def read_document(data: bytes, options: Options = DEFAULTS) -> Document:
+    """Raises UnreadableError, with the cause, for what cannot be read."""
+    if not data:
+        raise UnreadableError("the file is empty")
+    limits.check(len(data), limits.MAX_BYTES, "bytes")
+    kind = detect(data)
+    if kind == "xml" and is_einvoice(data):
+        limits.check(len(data), limits.MAX_XML_BYTES, "bytes of XML")
+        return Document((), data)
+    if kind == "pdf":
+        pages, xml = _read_pdf(data, options)
+    elif kind in ("image", "heif"):
+        pages, xml = _read_image(data, options), None
+    elif kind in ("zip", "email"):
+        raise NotADocumentError("this is an archive or an e-mail, not a single document")
+    else:
+        raise NotADocumentError("not a PDF, an image, an e-invoice (CII or UBL), an e-mail or a zip file")
+    return Document(pages, xml, rereader(data, pages, options))
+
+
+def _read_pdf(data: bytes, options: Options) -> tuple[tuple[Page, ...], bytes | None]:
+    pages = []
+    with open_pdf(data, options.password) as pdf:
+        for number in range(1, len(pdf) + 1):
+            source = load_page(pdf, number)
+            page, lost_share = read_text_layer(source, number)
+            if needs_ocr(page, lost_share, contents_of(source)):
+                pass  # OCR
+            pages.append(page)
+            source.close()
+        return tuple(pages), None if options.ignore_xml else embedded_einvoice(pdf)
+
+
+def _read_image(data: bytes, options: Options) -> tuple[Page, ...]:
+    raise UnreadableError("images cannot be read yet")
+
+
+def rereader(data: bytes, pages: Sequence[Page], options: Options) -> Rereader | None:
+    return None
