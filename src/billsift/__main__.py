@@ -1,0 +1,5 @@
+import sys
+
+from billsift.cli.main import main
+
+sys.exit(main())

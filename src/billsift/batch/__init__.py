@@ -1,0 +1,1 @@
+"""Running extraction over many files: on local processes or a Dask cluster, in order, and resumably."""
