@@ -1,0 +1,1 @@
+"""Parsers for printed values, and the evidence that settles their ambiguous readings."""

@@ -1,0 +1,99 @@
+"""Dates as invoices print them, with every plausible reading."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import date
+from difflib import get_close_matches
+from functools import lru_cache
+from typing import NamedTuple
+
+from billsift.values.locales import load
+from billsift.values.text import fold
+
+_YEAR = r"(?P<year>(?:19|20)\d\d(?!\d)|(?:19|20)\d\d(?=\d\d:)|['’]?\d\d(?![\d:]|[.,]\d))"
+_LONG_YEAR = r"(?P<year>(?:19|20)\d\d)"
+_MONTH = r"(?P<name>[^\W\d_][^\W_]?[^\W\d_]{1,8})"
+_DAY = r"(?P<day>[0-3]?\d)(?:\s?(?i:st|nd|rd|th|er)|[º°])?"
+_GAP = r"[\s.,/-]{0,3}"
+_OF = r"(?:(?i:del?|of|day of)\s)?"
+_NUMERIC = (
+    re.compile(rf"(?<!\d)(?P<a>\d\d?)\s?(?P<mark>[./-])\s?(?P<b>\d\d?)\s?[./,-]\s?{_YEAR}"),
+    re.compile(rf"(?<![\d.,])(?P<a>\d\d?)(?P<mark>[ |])(?P<b>\d\d?)[ |]{_YEAR}(?! \d\d\b(?!:))"),
+)
+_YEAR_FIRST = (
+    re.compile(rf"(?<!\d){_LONG_YEAR}\s?[./年-]\s?(?P<month>\d\d?)\s?[./月-]\s?(?P<day>\d\d?)(?!\d(?!\d:))"),
+    re.compile(rf"(?<![\w/-]){_LONG_YEAR}(?P<month>[01]\d)(?P<day>[0-3]\d)(?![\w/-])"),
+)
+_NAMED = (
+    re.compile(rf"(?<!\d){_DAY}{_GAP}{_OF}{_MONTH}{_GAP}{_OF}{_YEAR}"),
+    re.compile(rf"(?<![^\W\d_]){_MONTH}{_GAP}{_DAY}[\s.,/-]{{1,3}}{_YEAR}"),
+    re.compile(rf"(?<!\d){_LONG_YEAR}{_GAP}{_MONTH}{_GAP}{_DAY}(?!\d)"),
+)
+_TWO_NUMBERS = re.compile(r"\d\D+\d|\d{8}")
+_LETTERS = re.compile(r"[^\W\d_]{2}")
+_LAST_SHORT_YEAR = 45  # 46 is 1946
+
+
+def _month_names() -> dict[str, int]:
+    months = defaultdict(set)
+    for names in load("months").values():
+        for month, name in enumerate(names.split(), 1):
+            for length in range(3, len(name) + 1):
+                months[name[:length]].add(month)
+    return {name: min(found) for name, found in months.items() if len(found) == 1}
+
+
+_MONTHS = _month_names()
+_FULL_MONTHS = sorted({name for names in load("months").values() for name in names.split() if len(name) > 4})
+
+
+class PrintedDate(NamedTuple):
+    start: int
+    end: int
+    day_first: date  # both readings are the same where only one is a date
+    month_first: date
+    mark: str = ""  # the separator of an all-numeric date
+    order: str = ""  # the order that it shows beyond doubt, if any
+
+    def read(self, order: str) -> date:
+        return self.month_first if order == "mdy" else self.day_first
+
+
+@lru_cache(maxsize=5000)
+def _month(name: str) -> int:
+    folded = fold(name).replace("0", "o").replace("1", "l")
+    if folded not in _MONTHS and len(folded) > 4:
+        # One letter misread by OCR.
+        alike = [full for full in _FULL_MONTHS if len(full) == len(folded)]
+        folded = next(iter(get_close_matches(folded, alike, 1, 0.8)), folded)
+    return _MONTHS.get(folded, 0)
+
+
+def _date(year: str, month: int | str, day: str) -> date | None:
+    number = int(year.lstrip("'’"))
+    if number < 100:
+        number += 2000 if number <= _LAST_SHORT_YEAR else 1900
+    try:
+        return date(number, int(month), int(day))
+    except ValueError:
+        return None
+
+
+def find_dates(text: str) -> Iterator[PrintedDate]:
+    if len(text) < 6 or not _TWO_NUMBERS.search(text):
+        return
+    for pattern in _NUMERIC:
+        for match in pattern.finditer(text):
+            day_first = _date(match["year"], match["b"], match["a"])
+            month_first = _date(match["year"], match["a"], match["b"])
+            if either := day_first or month_first:
+                order = "" if day_first and month_first else "dmy" if day_first else "mdy"
+                yield PrintedDate(*match.span(), day_first or either, month_first or either, match["mark"], order)
+    for pattern in (*_YEAR_FIRST, *_NAMED) if _LETTERS.search(text) else _YEAR_FIRST:
+        position = 0
+        while found := pattern.search(text, position):
+            month = _month(found["name"]) if pattern in _NAMED else found["month"]
+            if value := _date(found["year"], month, found["day"]):
+                yield PrintedDate(*found.span(), value, value)
+            position = found.end() if value else found.start() + 1

@@ -1,0 +1,55 @@
+"""Spans that can be an invoice, order, tax or account number."""
+
+import re
+from collections.abc import Iterator
+
+from billsift.values.locales import load
+
+_CAPTIONS = "|".join(sorted(load("names")["number_captions"].split(), key=len, reverse=True))
+_PIECE = re.compile(r"[^\W_º°](?:[^\s:;#()\[\]|=*\"“”№º°]*[^\W_º°])?|[-/–]")
+_JOINED_CAPTION = re.compile(
+    rf"(?i:(?:.*[a-z.])?(?:{_CAPTIONS})\.+-?|(?:{_CAPTIONS})(?=\d))|[A-Za-z][a-z]{{3,}}[.-]*(?=[A-Z\d])"
+)
+_DATE_AFTER = re.compile(r"[/,-](?=\d\d?\.\d\d?\.\d\d+$|\d\d?/\d\d?/\d{4}$|\d{4}-\d\d-\d\d$)")
+_MONEY = re.compile(r"\d{1,3}(?:[.,]\d{3})*[.,]\d\d")
+_IBAN = re.compile(r"(?<![A-Z\d])[A-Z]{2} ?\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?[A-Z\d]{1,3})?(?![A-Za-z\d])")
+_DIGIT = re.compile(r"\d")
+_MAX_PIECES = 5
+_MAX_LENGTH = 42
+
+
+def _can_join(piece: str) -> bool:
+    return not _MONEY.fullmatch(piece) and ((len(piece) <= 4 and not piece[1:].islower()) or not piece.isalpha())
+
+
+def find_identifiers(text: str) -> Iterator[tuple[int, int]]:
+    """Each word with a digit, also without a caption or date joined to it, and runs such as `INV 2024 / 17`."""
+    pieces = list(_PIECE.finditer(text))
+    for index, piece in enumerate(pieces):
+        start, end = piece.span()
+        word = piece[0]
+        if end - start > _MAX_LENGTH or not word[0].isalnum() or _MONEY.fullmatch(word):
+            continue
+        starts = [start]
+        if not word.isalpha() and _DIGIT.search(word):
+            if (caption := _JOINED_CAPTION.match(word)) and caption.end() < len(word):
+                starts.append(start + caption.end())
+            dated = _DATE_AFTER.search(word)
+            for first in starts:
+                yield first, end
+                if dated and first < start + dated.start():
+                    yield first, start + dated.start()
+        elif len(word) > 4 or not word.isupper():
+            continue
+        for following in pieces[index + 1 : index + _MAX_PIECES]:
+            if following.start() != end + 1 or text[end] != " " or not _can_join(following[0]):
+                break
+            end = following.end()
+            if following[0][0].isalnum() and end - start <= _MAX_LENGTH and _DIGIT.search(text, start, end):
+                yield starts[-1], end
+    if len(text) >= 15:
+        yield from (match.span() for match in _IBAN.finditer(text))
+
+
+def looks_like_iban(text: str) -> bool:
+    return len(text) >= 15 and _IBAN.fullmatch(text) is not None

@@ -1,0 +1,50 @@
+"""Spans that can be a name or a line of an address."""
+
+import re
+from collections.abc import Iterator
+
+from billsift.values.locales import load
+from billsift.values.text import fold
+
+LEGAL_FORMS = frozenset(load("names")["legal_forms"].split())
+_SEPARATOR = re.compile(r"\s?[|•·●▪]\s?|\s[-–—/*]\s|:\s?")
+_LEAD_IN = re.compile(r"(?i:^(?:for|from|to|m/s\.?|©(?: ?\d{4})?)|.*\b(?:payable to|order of|behalf of|choosing))\s+")
+_WORD = re.compile(r"[^\s,]+")
+_LETTERS = re.compile(r"[^\W\d_]\.?[^\W\d_]")
+_MAX_NAME = 70
+
+
+def is_legal_form(word: str) -> bool:
+    return fold(word).replace(".", "").strip(",()") in LEGAL_FORMS
+
+
+def name_key(name: str) -> str:
+    """What two spellings of one name share."""
+    return "".join(filter(str.isalnum, "".join(fold(word) for word in name.split() if not is_legal_form(word))))
+
+
+def find_names(text: str) -> Iterator[tuple[int, int]]:
+    """The whole text, its parts between separators, and what stands before a legal form or the first comma."""
+    if not _LETTERS.search(text):
+        return
+    yield 0, len(text)
+    if " " not in text:
+        return
+    cuts = [0, *(edge for match in _SEPARATOR.finditer(text) for edge in match.span()), len(text)]
+    for start, end in zip(cuts[::2], cuts[1::2], strict=True):
+        if not _LETTERS.search(text, start, end) or end == len(text) - 1:
+            continue
+        yield start, end
+        if lead_in := _LEAD_IN.match(text[start:end]):
+            start += lead_in.end()
+            yield start, end
+        if not text[start : start + 1].isupper():
+            continue
+        words = list(_WORD.finditer(text, start, min(end, start + _MAX_NAME)))
+        name_ends = [word.end() for word in words[1:] if is_legal_form(word[0])][-1:]
+        if not name_ends and (comma := text.find(", ", start, end)) > 0 and any(map(str.isdigit, text[comma:end])):
+            name_ends = [comma]
+        for name_end in name_ends:
+            yield start, name_end
+            if text[name_end : name_end + 2] == ", " and end - name_end > 8:
+                yield name_end + 2, end

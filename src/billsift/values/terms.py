@@ -1,0 +1,107 @@
+"""Phrases that can state payment terms, and what they mean."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+
+from billsift.invoice import Terms
+from billsift.values.locales import load
+from billsift.values.text import fold
+
+_DATA = load("terms")
+_DAYS, _WEEKS, _MONTHS, _NET, _IMMEDIATE, _OTHER, _DISCOUNT, _JOINING = (
+    frozenset(_DATA[name].split())
+    for name in ("days", "weeks", "months", "net", "immediate", "other", "discount", "joining")
+)
+_NUMBERS: dict[str, int] = _DATA["numbers"]
+_UNITS = _DAYS | _WEEKS | _MONTHS
+_STANDALONE = _IMMEDIATE | _OTHER
+_IN_PHRASE = _UNITS | _NET | _STANDALONE | _DISCOUNT | _JOINING | _NUMBERS.keys() | {"%"}
+CUE_WORDS = _UNITS | _NET | _STANDALONE | {"%"}
+_END_OF_MONTH = re.compile(_DATA["end_of_month"])
+_TOKEN = re.compile(r"(?i:c\.o\.d\.?|e\.o\.m\.?)|\d+(?:[.,]\d+)*|[^\W\d_]+|%")
+_SENTENCE_END = re.compile(r"[:;!]|\. (?=[A-ZÀ-Ý])")
+_SHORTHAND = re.compile(r"(\d(?:[.,]\d+)?) ?%? ?/ ?(\d\d?)\b[ ,]*n")
+_MAX_PHRASE = 100
+
+
+def _count(word: str) -> int | None:
+    return int(word) if word.isdecimal() and len(word) <= 3 else _NUMBERS.get(word)
+
+
+def _words(text: str) -> tuple[list[re.Match[str]], list[str]]:
+    tokens = list(_TOKEN.finditer(text))
+    return tokens, [fold(token[0]).replace(".", "") if token[0][0].isalpha() else token[0] for token in tokens]
+
+
+def _cores(words: list[str]) -> Iterator[tuple[int, int]]:
+    """The first and last word of each `30 days`, `net 30` or `receipt`."""
+    for index, word in enumerate(words):
+        if word in _STANDALONE:
+            yield index, index
+        elif _count(word) is not None:
+            after = words[index + 1 : index + 3]
+            unit = next((n for n, other in enumerate(after, 1) if other in _UNITS), 0)
+            unit = unit if unit < 2 or after[0].isalpha() else 0
+            net = index > 0 and words[index - 1] in _NET | _DAYS
+            if unit or net:
+                yield index - net, index + unit
+            elif after[:1] and (after[0] in _NET or words[index - 1 : index] in (["within"], ["%"])):
+                yield (index, index + 1) if after[0] in _NET else (index - 1, index)
+            elif index and words[index - 1] in ("within", "innerhalb", "binnen", "sous", "entro", "%"):
+                yield index - 1, index
+
+
+def find_terms(text: str) -> Iterator[tuple[int, int]]:
+    """Each core phrase, with several choices of how far it runs to the left and right."""
+    cuts = [0, *(edge for match in _SENTENCE_END.finditer(text) for edge in match.span()), len(text)]
+    for start, end in zip(cuts[::2], cuts[1::2], strict=True):
+        tokens, words = _words(text[start:end])
+        cores = list(_cores(words))
+        spans = set()
+        for first, last in cores[:4]:
+            left, right = first, last
+            while left and (
+                words[left - 1] in _IN_PHRASE or (len(words[left - 1]) <= 4 and not words[left - 1].isalpha())
+            ):
+                left -= 1
+            while right + 1 < len(words) and words[right + 1] in _IN_PHRASE:
+                right += 1
+            while (
+                right > last
+                and words[right] in _JOINING
+                and len(words[right]) <= 3
+                and words[right] not in ("fm", "df")
+            ):
+                right -= 1
+            lefts = {left, *range(max(left, first - 2), first + 1)}
+            spans |= {(a, b) for a in lefts for b in (last, right)}
+            spans |= {(left, cores[-1][1]), (0, len(words) - 1)}
+        for first, last in sorted(spans):
+            if tokens[last].end() - tokens[first].start() <= _MAX_PHRASE:
+                yield start + tokens[first].start(), start + tokens[last].end()
+
+
+def parse_terms(text: str) -> Terms:
+    """Net days and cash discount, as far as the phrase states them."""
+    folded = fold(text).replace("1⁄2", ".5")
+    _, words = _words(re.sub(r"(?<!\d)\.5", "0.5", folded))
+    periods = []
+    for first, last in _cores(words):
+        count = next((n for n in map(_count, words[first : last + 1]) if n is not None), None)
+        if count is not None:
+            periods.append(count * (7 if words[last] in _WEEKS else 30 if words[last] in _MONTHS else 1))
+    percent, discount_days = None, None
+    if shorthand := _SHORTHAND.search(folded):
+        percent, discount_days = shorthand[1], int(shorthand[2])
+    elif "%" in words[1:] and periods:
+        percent = words[words.index("%", 1) - 1]
+        if re.fullmatch(r"\d(?:[.,]\d+)?", percent):
+            discount_days = min(periods)
+        else:
+            percent = None  # a deposit, not a discount
+    periods = [days for days in periods if days != discount_days]
+    end_of_month = bool(_END_OF_MONTH.search(folded))
+    at_once = discount_days is None and (end_of_month or not _IMMEDIATE.isdisjoint(words))
+    net_days = max(periods) if periods else 0 if at_once else None
+    return Terms(net_days, end_of_month, Decimal(percent.replace(",", ".")) if percent else None, discount_days)
