@@ -1,0 +1,34 @@
+"""JSON and JSON Lines, and the schema that they follow."""
+
+import json
+from pathlib import Path
+
+from billsift.export.base import Writer
+from billsift.export.text import UNSAFE
+from billsift.invoice import Invoice, Json
+
+
+def json_schema() -> Json:
+    """The JSON Schema of one invoice."""
+    return json.loads(Path(__file__).with_name("invoice.schema.json").read_bytes())
+
+
+def _dumps(invoice: Invoice, indent: int | None = None) -> str:
+    text = json.dumps(invoice.to_dict(), ensure_ascii=False, indent=indent)
+    # json escapes only the ASCII controls. A line break that is left is therefore indentation.
+    return UNSAFE.sub(lambda match: "\n" if match[0] == "\n" else f"\\u{ord(match[0]):04x}", text)
+
+
+class JsonLinesWriter(Writer):
+    def write(self, invoice: Invoice) -> None:
+        self._emit(_dumps(invoice) + "\n")
+
+
+class JsonWriter(Writer):
+    appendable = False
+
+    def write(self, invoice: Invoice) -> None:
+        self._emit((",\n  " if self._started else "[\n  ") + _dumps(invoice, indent=2).replace("\n", "\n  "))
+
+    def close(self) -> None:
+        self._emit("\n]\n" if self._started else "[]\n")

@@ -1,0 +1,76 @@
+"""An invoice as flat rows, the same for CSV and XLSX."""
+
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+
+from billsift.fields import FIELDS, Value
+from billsift.invoice import Invoice
+
+Row = dict[str, Value | None]
+
+_LEADING = (
+    *("file", "status", "check", "document_type", "vendor_id", "vendor_name", "invoice_number", "invoice_date"),
+    *("currency", "booking_total", "due_date", "implied_due_date"),
+)
+INVOICE_COLUMNS = (
+    *_LEADING,
+    *(name for name in FIELDS if name not in _LEADING),
+    *("reasons", "error", "member", "pages", "sha256"),
+)
+_OWNER = ("file", "status", "document_type", "vendor_name", "invoice_number", "invoice_date", "currency")
+_ITEM_CELLS = ("description", "product_code", "quantity", "unit_price", "amount", "tax_rate")
+ITEM_COLUMNS = (*_OWNER, "booking_amount", *_ITEM_CELLS, "adds_up", "member", "pages")
+TAX_COLUMNS = (*_OWNER, "booking_amount", "tax_rate", "amount", "member", "pages")
+
+
+def doubtful_fields(invoice: Invoice) -> list[str]:
+    return list(dict.fromkeys(reason.field for reason in invoice.reasons if reason.field))
+
+
+def page_ranges(pages: Iterable[int]) -> str:
+    """Pages as in a print dialog: 1-3, 5."""
+    runs: list[list[int]] = []
+    for page in pages:
+        if runs and page == runs[-1][1] + 1:
+            runs[-1][1] = page
+        else:
+            runs.append([page, page])
+    return ", ".join(str(first) if first == last else f"{first}-{last}" for first, last in runs)
+
+
+def invoice_row(invoice: Invoice) -> Row:
+    return {name: invoice.fields[name].value for name in FIELDS} | {
+        "file": invoice.file,
+        "status": invoice.status,
+        "check": ", ".join(doubtful_fields(invoice)),
+        "document_type": invoice.document_type,
+        "vendor_id": invoice.vendor_id,
+        "booking_total": invoice.booking_total,
+        "implied_due_date": invoice.implied_due_date,
+        "reasons": " | ".join(reason.message for reason in invoice.reasons),
+        "error": invoice.error,
+        "member": invoice.member,
+        "pages": page_ranges(invoice.pages),
+        "sha256": invoice.sha256,
+    }
+
+
+def _booking_amounts(invoice: Invoice, amounts: list[Decimal | None]) -> list[Decimal | None]:
+    """The rows of a credit note turn together, so that a fee among them keeps the opposite sign."""
+    if invoice.document_type == "credit_note" and sum(filter(None, amounts)) > 0:
+        return [amount and -amount for amount in amounts]
+    return amounts
+
+
+def item_rows(invoice: Invoice, owner: Row) -> Iterator[Row]:
+    booked = _booking_amounts(invoice, [item.amount for item in invoice.line_items])
+    for item, amount in zip(invoice.line_items, booked, strict=True):
+        adds_up = None if item.adds_up is None else "yes" if item.adds_up else "no"
+        cells = {cell: getattr(item, cell) for cell in _ITEM_CELLS}
+        yield owner | cells | {"booking_amount": amount, "adds_up": adds_up}
+
+
+def tax_rows(invoice: Invoice, owner: Row) -> Iterator[Row]:
+    booked = _booking_amounts(invoice, [line.amount for line in invoice.tax_lines])
+    for line, amount in zip(invoice.tax_lines, booked, strict=True):
+        yield owner | {"booking_amount": amount, "tax_rate": line.rate, "amount": line.amount}
