@@ -1,6 +1,9 @@
 """Read one PDF, image or XML file into pages of words."""
 
 from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
 
 from billsift.document import Document, Options, Page, Rereader
 from billsift.errors import NotADocumentError, UnreadableError
@@ -35,21 +38,49 @@ def read_document(data: bytes, options: Options = DEFAULTS) -> Document:
 
 
 def _read_pdf(data: bytes, options: Options) -> tuple[tuple[Page, ...], bytes | None]:
-    pages = []
     with open_pdf(data, options.password) as pdf:
+        xml = None if options.ignore_xml else embedded_einvoice(pdf)
+        pages, scanned = [], []
         for number in range(1, len(pdf) + 1):
             source = load_page(pdf, number)
             page, lost_share = read_text_layer(source, number)
             if needs_ocr(page, lost_share, contents_of(source)):
-                pass  # OCR
+                scanned.append(number)
             pages.append(page)
             source.close()
-        return tuple(pages), None if options.ignore_xml else embedded_einvoice(pdf)
+    for number in scanned:
+        pages[number - 1] = _read_scan(data, number, options)
+    return tuple(pages), xml
 
 
 def _read_image(data: bytes, options: Options) -> tuple[Page, ...]:
-    raise UnreadableError("images cannot be read yet")
+    from billsift.reading.images import count_pages
+
+    return tuple(_read_scan(data, number, options) for number in range(1, count_pages(data) + 1))
+
+
+def _read_scan(data: bytes, number: int, options: Options) -> Page:
+    from billsift.reading.ocr.scans import read_scan
+    from billsift.reading.render import scan_of
+
+    return read_scan(scan_of(data, number, options.password), number, options.ocr)
 
 
 def rereader(data: bytes, pages: Sequence[Page], options: Options) -> Rereader | None:
-    return None
+    """Holds no pixels until it is first called, and then those of one page."""
+    scanned = {page.number: page for page in pages if page.source == "ocr"}
+    if not scanned:
+        return None
+
+    @lru_cache(1)
+    def pixels(number: int) -> np.ndarray:
+        from billsift.reading.render import scan_of
+
+        return scan_of(data, number, options.password)
+
+    def reread(number: int, box: Box) -> list[tuple[str, float]]:
+        from billsift.reading.ocr.scans import read_again
+
+        return read_again(pixels(number), scanned[number], box, options.ocr) if number in scanned else []
+
+    return reread

@@ -1,0 +1,83 @@
+"""Straighten a page: its perspective by the paper's outline, and its skew by the Hough transform."""
+
+import cv2
+import numpy as np
+
+from billsift.reading.ocr.sheet import Sheet
+
+MAX_SKEW = 20  # degrees
+
+
+def straighten(pixels: np.ndarray) -> Sheet:
+    sheet = _paper(pixels) or Sheet.of(pixels)
+    scale = min(1000 / max(sheet.width, sheet.height), 1)
+    small = sheet.whole(max(round(sheet.width * scale), 1), max(round(sheet.height * scale), 1))
+    ink = cv2.adaptiveThreshold(small, 1, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, 15, 18)
+    # The page may lie on its side, so lines are sought both ways. Mirroring turns their angle around.
+    (level, level_votes), (sideways, sideways_votes) = _skew(ink), _skew(np.ascontiguousarray(ink.T))
+    angle = level if level_votes >= sideways_votes else -sideways
+    return sheet.turned(angle) if abs(angle) > 0.07 else sheet
+
+
+def _skew(ink: np.ndarray) -> tuple[float, float]:
+    """The angle at which the bottom edges of the smeared text line up best, and how well they do."""
+    smeared = cv2.morphologyEx(ink, cv2.MORPH_CLOSE, np.ones((1, 9), np.uint8))
+    smeared = cv2.morphologyEx(smeared, cv2.MORPH_OPEN, np.ones((3, 9), np.uint8))  # rules and paper edges go
+    ys, xs = np.nonzero(smeared[:-1] > smeared[1:])
+    if len(xs) < 100:
+        return 0.0, 0.0
+    stride = len(xs) // 6000 + 1
+    xs, ys = xs[::stride], ys[::stride]
+
+    def votes(degrees: float) -> float:
+        radians = np.radians(degrees)
+        distances = ys * np.cos(radians) - xs * np.sin(radians) + ink.shape[1]
+        bins, share = distances.astype(int), distances % 1
+        counts = np.append(np.bincount(bins, 1 - share), 0) + np.append(0, np.bincount(bins, share))
+        return float(np.square(np.diff(np.convolve(counts, [1, 2, 1]))).sum()) * stride**2
+
+    coarse = max(np.arange(-MAX_SKEW, MAX_SKEW + 0.1, 0.5), key=votes)
+    fine = max(coarse + np.arange(-0.4, 0.41, 0.05), key=votes)
+    return float(fine), votes(fine)
+
+
+def _paper(pixels: np.ndarray) -> Sheet | None:
+    """The sheet in a photo, where four straight edges part it from a darker ground that holds no more paper."""
+    scale = 400 / max(pixels.shape)
+    if min(pixels.shape) * scale < 40 or scale > 1:
+        return None
+    small = cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    small = cv2.medianBlur(cv2.morphologyEx(small, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8)), 5)
+    rim = np.concatenate([small[0], small[-1], small[:, 0], small[:, -1]])
+    ground, paper = np.percentile(rim, 75), np.percentile(small, 85)
+    if paper - ground < 40:
+        return None
+    # Close to the ground's own shade, so that paper in shadow still counts as paper.
+    bright = (small > ground + 0.25 * (paper - ground)).astype(np.uint8)
+    bright = cv2.morphologyEx(bright, cv2.MORPH_OPEN, np.ones((5, 5), np.uint8))
+    outlines = cv2.findContours(bright, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    if not outlines:
+        return None
+    outline = max(outlines, key=cv2.contourArea)
+    hull = cv2.convexHull(outline)
+    corners = cv2.approxPolyDP(hull, 0.02 * cv2.arcLength(hull, True), True).reshape(-1, 2).astype(np.float32)
+    area = cv2.contourArea(corners)
+    if len(corners) != 4 or area < 0.2 * small.size or abs(cv2.contourArea(outline) / area - 1) > 0.05:
+        return None
+    if _has_print_outside(pixels, corners / scale):
+        return None
+    corners = np.roll(corners, -int(corners.sum(1).argmin()), 0) + 0.5  # clockwise from the top left
+    corners = (corners.mean(0) + 1.01 * (corners - corners.mean(0))) / scale
+    top, right, bottom, left = np.linalg.norm(corners - np.roll(corners, -1, 0), axis=1).tolist()
+    width, height = round(max(top, bottom)), round(max(left, right))
+    upright = np.array([[0, 0], [width, 0], [width, height], [0, height]], np.float32)
+    return Sheet(pixels, cv2.getPerspectiveTransform(upright, corners.astype(np.float32)), width, height)
+
+
+def _has_print_outside(pixels: np.ndarray, corners: np.ndarray) -> bool:
+    """A white panel on a coloured page is no sheet of paper: cutting it out would lose the letterhead."""
+    from billsift.reading.ocr.detection import find_lines
+
+    outside = pixels.copy()
+    cv2.fillConvexPoly(outside, corners.astype(np.int32), 255)
+    return sum(line.width > 3 * line.height for line in find_lines(Sheet.of(outside), 300_000)) > 0

@@ -1,0 +1,47 @@
+"""Pictures of pages, to show and to read by OCR."""
+
+import numpy as np
+import pypdfium2 as pdfium
+from PIL import Image
+
+from billsift.errors import UnreadableError
+from billsift.reading.formats import detect
+from billsift.reading.images import WORKING_PIXELS, count_pages, decode_page
+from billsift.reading.pdf import draw, load_page, open_pdf
+from billsift.reading.triage import contents_of
+
+
+def render_page(data: bytes, number: int, *, password: str | None = None, long_side: int = 1600) -> Image.Image:
+    """A page, counted from 1, as the user sees it."""
+    kind = detect(data)
+    if kind == "pdf":
+        with open_pdf(data, password) as pdf:
+            if 1 <= number <= len(pdf):
+                return Image.fromarray(draw(load_page(pdf, number), long_side, grey=False))
+    elif kind in ("image", "heif") and 1 <= number <= count_pages(data):
+        image = decode_page(data, number, "RGB")
+        scale = long_side / max(image.size)
+        return image.resize((max(round(image.width * scale), 1), max(round(image.height * scale), 1)))
+    raise UnreadableError(f"the file has no page {number} to show")
+
+
+def scan_of(data: bytes, number: int, password: str | None) -> np.ndarray:
+    """The grey pixels that OCR reads."""
+    if detect(data) != "pdf":
+        return np.asarray(decode_page(data, number, "L"))
+    with open_pdf(data, password) as pdf:
+        return scan_of_pdf_page(load_page(pdf, number))
+
+
+def scan_of_pdf_page(page: pdfium.PdfPage) -> np.ndarray:
+    """At the resolution of the page's own scan, where it is one: resampling blurs small print."""
+    contents = contents_of(page)
+    width, height = (max(side, 1) for side in page.get_size())
+    area = width * height
+    scale = (4_000_000 / area) ** 0.5  # A4 at 200 dpi
+    if contents.image_share > 0.15:
+        native = contents.image_scale
+        only_a_scan = not contents.texts and contents.paths < 20 and native**2 * area > 400_000
+        scale = native if only_a_scan else max(native, scale)
+    scale = min(scale, (WORKING_PIXELS / area) ** 0.5)
+    return draw(page, min(round(scale * max(width, height)), 16_000), grey=True)
