@@ -3,7 +3,7 @@
 import importlib
 from typing import TYPE_CHECKING
 
-from billsift.errors import BillsiftError, PasswordError, UnreadableError, UsageError
+from billsift.errors import BillsiftError, UnreadableError, UsageError
 
 if TYPE_CHECKING:
     from billsift.api import SeveralInvoicesError, extract, extract_all, extract_iter
@@ -15,7 +15,6 @@ __all__ = [
     "FieldValue",
     "Invoice",
     "LineItem",
-    "PasswordError",
     "SeveralInvoicesError",
     "UnreadableError",
     "UsageError",

@@ -1,6 +1,7 @@
 """Work that misbehaves on request. Workers import it by name, which they cannot do with a test module."""
 
 import ctypes
+import hashlib
 import os
 import re
 import signal
@@ -45,3 +46,20 @@ def wait_until(condition, seconds=90):
         assert time.monotonic() < deadline, "gave up waiting"
         time.sleep(0.01)
     return result
+
+
+def read_orders(source):
+    """Stands in for extraction: each word of a file is an order, and gives one invoice."""
+    from billsift.batch.job import encode
+    from billsift.invoice import Invoice
+
+    data = source.read()
+    digest = hashlib.sha256(data).hexdigest()
+    return encode(
+        Invoice(source.name, sha256=digest, pages=(page,), document_type=act(order))
+        for page, order in enumerate(data.decode().split(), 1)
+    )
+
+
+def record_nothing(source):
+    raise AssertionError(f"{source.name} was read again")

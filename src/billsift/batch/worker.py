@@ -11,6 +11,7 @@ from typing import IO
 WATCHDOG_STATUS = 1
 _PR_SET_PDEATHSIG = 1
 _watchdog_log: int | None = None
+_timeout = 0.0
 
 
 def send(stream: IO[bytes], message: bytes) -> None:
@@ -27,14 +28,15 @@ def receive(stream: IO[bytes]) -> bytes:
 
 
 def allow(seconds: float) -> None:
-    """Give the running call this long, from now, before it counts as hung. Does nothing outside a worker."""
+    """Restart the running call's time-out, and add this long to it. Does nothing outside a worker."""
     if _watchdog_log is not None:
         # This watchdog is a native thread, so it fires even while a library holds the GIL.
-        faulthandler.dump_traceback_later(seconds, exit=True, file=_watchdog_log)
+        faulthandler.dump_traceback_later(_timeout + seconds, exit=True, file=_watchdog_log)
 
 
 def serve(parent: int, timeout: float) -> None:
-    global _watchdog_log
+    global _watchdog_log, _timeout
+    _timeout = timeout
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     _die_with(parent)
     calls, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
@@ -45,7 +47,7 @@ def serve(parent: int, timeout: float) -> None:
     try:
         while True:
             call = receive(calls)
-            allow(timeout)
+            allow(0)
             answer = _answer(call)
             faulthandler.cancel_dump_traceback_later()
             send(answers, answer)

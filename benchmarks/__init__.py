@@ -1,0 +1,1 @@
+"""billsift beside its peers, on the same files and cores: python -m benchmarks --help"""

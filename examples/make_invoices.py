@@ -1,0 +1,20 @@
+"""Write a few generated invoices to try billsift on: python examples/make_invoices.py FOLDER"""
+
+import sys
+from pathlib import Path
+
+from billsift.synth.samples import generate
+
+EXAMPLES = {
+    "1-invoice": generate(1, language="en", kind="invoice"),
+    "2-rechnung": generate(2, language="de", kind="invoice"),
+    "3-facture": generate(3, language="fr", kind="invoice"),
+    "4-credit-note": generate(4, language="en", kind="credit_note"),
+    "5-scan": generate(5, language="en", kind="invoice", scan=True),
+}
+
+folder = Path(sys.argv[1] if len(sys.argv) > 1 else "build/examples")
+folder.mkdir(parents=True, exist_ok=True)
+for name, sample in EXAMPLES.items():
+    (folder / f"{name}{sample.suffix}").write_bytes(sample.data)
+print(f"Wrote {len(EXAMPLES)} invoices to {folder}", file=sys.stderr)

@@ -1,0 +1,145 @@
+"""The Python interface: `extract` for one invoice, `extract_all` and `extract_iter` for any number."""
+
+import os
+import threading
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Literal, TypedDict, Unpack, cast
+
+from billsift.batch.executor import Executor
+from billsift.batch.job import Job
+from billsift.batch.pool import Pool
+from billsift.batch.run import run_batch
+from billsift.batch.sources import Input, find_sources
+from billsift.document import Options
+from billsift.errors import BillsiftError, UnreadableError, UsageError
+from billsift.export.duplicates import DuplicateFinder
+from billsift.export.vendors import VendorList
+from billsift.invoice import Invoice
+
+# Workers stay this long after a batch, so that calls in a loop do not each load the model.
+IDLE_SECONDS = 20
+_extracting = threading.Lock()
+
+
+class Settings(TypedDict, total=False):
+    """The keyword arguments of every function here. They mean what the options of `billsift extract` do."""
+
+    model: str | os.PathLike[str] | None
+    vendors: str | os.PathLike[str] | None
+    password: str | None
+    ignore_xml: bool
+    date_order: Literal["dmy", "mdy"] | None
+    ocr: Literal["ppocr", "tesseract"]
+
+
+class SeveralInvoicesError(BillsiftError):
+    """`extract` met a file that holds several invoices. They are in `invoices`."""
+
+    def __init__(self, message: str, invoices: Iterable[Invoice] = ()) -> None:
+        super().__init__(message)
+        self.invoices = list(invoices)
+
+
+def extract(source: Input, **settings: Unpack[Settings]) -> Invoice:
+    """The invoice in one file, given as a path, a URL, bytes or a binary file. Read in this process.
+
+    Raises UnreadableError for a file that cannot be read, and SeveralInvoicesError for one that holds several.
+    """
+    job, vendors = _prepare(settings)
+    file = next(find_sources([source]), None)
+    if file is None or file.unchecked or (isinstance(source, str | os.PathLike) and Path(source).is_dir()):
+        raise UsageError(f"{source!s} is a folder: use billsift.extract_all")
+    try:
+        data = file.read() or b""
+    except UnreadableError as error:
+        raise UnreadableError(f"{file.name}: {error}") from error
+    with _extracting:
+        invoices = job.extractor().extract_file(data, file.name)
+    if vendors is not None:
+        invoices = [vendors.assign(invoice) for invoice in invoices]
+    if len(invoices) > 1:
+        raise SeveralInvoicesError(f"{file.name} holds {len(invoices)} documents: use billsift.extract_all", invoices)
+    if invoices[0].error:
+        raise UnreadableError(f"{file.name}: {invoices[0].error}")
+    return invoices[0]
+
+
+def extract_all(
+    sources: Input | Iterable[Input],
+    *,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    **settings: Unpack[Settings],
+) -> list[Invoice]:
+    """Every invoice in the given files, folders or URLs, in order, read by worker processes on all cores.
+
+    A file that cannot be read gives an invoice with `status` "error". `scheduler` is the address of a Dask cluster.
+    """
+    return list(extract_iter(sources, workers=workers, scheduler=scheduler, **settings))
+
+
+def extract_iter(
+    sources: Input | Iterable[Input],
+    *,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    **settings: Unpack[Settings],
+) -> Iterator[Invoice]:
+    """Like `extract_all`, but yields each invoice when it is ready, and keeps none."""
+    if workers is not None and workers < 1:
+        raise UsageError("workers must be at least 1")
+    job, vendors = _prepare(settings)
+    single = isinstance(sources, str | os.PathLike | bytes | bytearray | memoryview) or hasattr(sources, "read")
+    files = find_sources(cast(Iterable[Input], [sources] if single else sources))
+    executor: Executor = _pool(workers)
+    if scheduler:
+        from billsift.batch.cluster import Cluster
+
+        executor = Cluster(scheduler)
+    try:
+        duplicates = DuplicateFinder()
+        for invoices in run_batch(executor, job.on(executor).run, files):
+            for invoice in invoices:
+                yield duplicates.check(invoice if vendors is None else vendors.assign(invoice))
+    finally:
+        if scheduler:
+            executor.close()
+
+
+def _prepare(settings: Settings) -> tuple[Job, VendorList | None]:
+    if unknown := settings.keys() - Settings.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    options = Options(
+        settings.get("password"),
+        settings.get("ignore_xml", False),
+        settings.get("date_order"),
+        settings.get("ocr", "ppocr"),
+    )
+    job = Job.checked(options, settings.get("model"))
+    if not (vendors := settings.get("vendors")):
+        return job, None
+    path = Path(vendors).resolve()
+    return job, _vendor_list(path, path.exists() and path.stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=1)
+def _vendor_list(path: Path, version: int) -> VendorList:
+    return VendorList.load(path)
+
+
+@cache
+def _pool(workers: int | None) -> Pool:
+    return Pool(workers, idle=IDLE_SECONDS)
+
+
+def _start_afresh() -> None:
+    """A forked child has none of its parent's threads, so it can use neither their workers nor a lock they held."""
+    global _extracting
+    _extracting = threading.Lock()
+    _pool.cache_clear()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_start_afresh)

@@ -1,0 +1,99 @@
+"""The work on one file, as a worker does it."""
+
+import gc
+import json
+import os
+from collections.abc import Iterable
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from billsift.batch.sources import Source
+from billsift.document import Options
+from billsift.errors import UnreadableError, UsageError
+
+if TYPE_CHECKING:
+    from billsift.batch.executor import Executor
+    from billsift.extraction.extractor import Extractor
+    from billsift.invoice import Invoice
+
+
+class Job(NamedTuple):
+    """What is the same for every file of a run."""
+
+    options: Options
+    model: Path | None = None
+
+    @classmethod
+    def checked(cls, options: Options, model: str | os.PathLike[str] | None) -> "Job":
+        if options.date_order not in (None, "dmy", "mdy"):
+            raise UsageError(f"the date order is dmy or mdy, not {options.date_order!r}")
+        if options.ocr not in ("ppocr", "tesseract"):
+            raise UsageError(f"the OCR engine is ppocr or tesseract, not {options.ocr!r}")
+        if model is not None and not Path(model).is_file():
+            raise UsageError(f"there is no model file {model}")
+        return cls(options, None if model is None else Path(model).resolve())
+
+    def on(self, executor: "Executor") -> "Job":
+        """This job, with its model where the executor's workers can read it."""
+        return self._replace(model=executor.share(self.model)) if self.model else self
+
+    def extractor(self) -> "Extractor":
+        """Loaded once in each process, and again only if the model file changes."""
+        return _load(self, self.model.stat().st_mtime_ns if self.model else 0)
+
+    def warm_up(self) -> None:
+        """Load everything in a worker. Raises UsageError for a model that is no good."""
+        if self.options.ocr == "tesseract":
+            import shutil
+
+            if not shutil.which("tesseract"):
+                raise UsageError("--ocr tesseract needs the tesseract program, and it is not installed")
+        # Imports make many objects and no garbage, so the collector need not look at them, now or later.
+        gc.disable()
+        try:
+            self.extractor()
+            gc.freeze()
+        finally:
+            gc.enable()
+
+    def run(self, source: Source) -> str:
+        """The file's invoices as JSON, which is quicker to send than a pickle of them and goes into the journal."""
+        from billsift.batch.allowance import allow_for
+
+        extractor = self.extractor()
+        try:
+            data = source.read()
+            if data is None:
+                return encode([])
+            allow_for(data, self.options.password)
+            return encode(extractor.extract_file(data, source.name))
+        except UsageError:
+            raise
+        except UnreadableError as error:
+            return failure(source, str(error))
+        except Exception as error:
+            return failure(source, f"a fault in billsift, please report it: {error!r}")
+
+
+@lru_cache(maxsize=4)
+def _load(job: Job, model_version: int) -> "Extractor":
+    from billsift.extraction.extractor import Extractor
+
+    return Extractor(job.model, job.options)
+
+
+def encode(invoices: Iterable["Invoice"]) -> str:
+    return json.dumps([invoice.to_dict() for invoice in invoices], separators=(",", ":"))
+
+
+def decode(result: str) -> list["Invoice"]:
+    from billsift.invoice import Invoice
+
+    return [Invoice.from_dict(record) for record in json.loads(result)]
+
+
+def failure(source: Source, cause: str) -> str:
+    from billsift.invoice import Invoice
+
+    return encode([Invoice(file=source.name, error=cause)])

@@ -1,0 +1,132 @@
+"""`billsift extract`: read invoices from files, folders and URLs."""
+
+import argparse
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from itertools import chain, islice
+from typing import TYPE_CHECKING
+
+from billsift.errors import UsageError
+
+if TYPE_CHECKING:
+    from billsift.batch.executor import Executor
+    from billsift.batch.job import Job
+    from billsift.batch.output import Output
+    from billsift.batch.sources import Source
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("paths", nargs="+", metavar="PATH", help="a file, a folder, a URL such as s3://bucket/in, or - for stdin")
+    add(
+        "--format",
+        choices=("table", "json", "jsonl", "csv", "xlsx"),
+        help="default: by the suffix of -o; a table on a terminal; else jsonl",
+    )
+    add("-o", "--output", metavar="FILE", help="write here, not to standard output")
+    add("--model", metavar="FILE", help="a model from `billsift train` or the review page")
+    add("--vendors", metavar="FILE", help="your vendor list (CSV or XLSX), to give each invoice its vendor's id")
+    add("--workers", type=_positive, metavar="N", help="processes; default: one a core, as far as memory allows")
+    add("--ignore-xml", action="store_true", help="read the page, not the e-invoice embedded in a PDF")
+    add("--password", metavar="P", help="for encrypted PDFs")
+    add("--date-order", choices=("dmy", "mdy"), help="how to read 5/6/2025 where the document does not settle it")
+    add("--ocr", choices=("ppocr", "tesseract"), default="ppocr", help="OCR engine; default: the built-in ppocr")
+    add("--resume", action="store_true", help="finish an interrupted run that wrote to the same -o FILE")
+    add("--scheduler", metavar="ADDRESS", help="run on this Dask cluster, such as tcp://10.0.0.5:8786")
+
+
+def run(args: argparse.Namespace) -> int:
+    from billsift.batch.job import Job
+    from billsift.batch.output import Output
+    from billsift.batch.sources import check_exists, find_sources
+    from billsift.document import Options
+
+    job = Job.checked(Options(args.password, args.ignore_xml, args.date_order, args.ocr), args.model)
+    for name in args.paths:
+        if name != "-":
+            check_exists(name)
+    output = Output.checked(
+        args.output, args.format, args.resume, filter(None, [*args.paths, args.model, args.vendors])
+    )
+    sources = find_sources(sys.stdin.buffer if name == "-" else name for name in args.paths)
+    with _executor(args) as executor:
+        first = list(islice(sources, executor.workers))
+        if not first:
+            raise UsageError(f"there is no PDF, image, e-invoice, e-mail or zip file in {', '.join(args.paths)}")
+        counts = _extract(args, executor, job, chain(first, sources), output, max(len(first), 1))
+    if counts["error"] or sys.stderr.isatty():
+        summary = f"{counts['ok']} ok, {counts['review']} to review, {counts['error']} unreadable"
+        print(f"{summary}; written to {output.path}" if output.path else summary, file=sys.stderr)
+    return 1 if counts["error"] else 0
+
+
+def _executor(args: argparse.Namespace) -> "Executor":
+    if not args.scheduler:
+        from billsift.batch.pool import Pool
+
+        return Pool(args.workers)
+    if args.workers:
+        raise UsageError("--workers is for this machine; with --scheduler, all of the cluster's workers are used")
+    from billsift.batch.cluster import Cluster
+
+    return Cluster(args.scheduler)
+
+
+def _extract(
+    args: argparse.Namespace, executor: "Executor", job: "Job", sources: Iterable["Source"], output: "Output", busy: int
+) -> Counter[str]:
+    shared = job.on(executor)
+    ready = [executor.submit(shared.warm_up) for _ in range(busy)]
+    # Imported only now, while the workers start.
+    from billsift.batch.progress import Progress
+    from billsift.batch.run import run_batch
+    from billsift.export.duplicates import DuplicateFinder
+    from billsift.export.text import printable
+    from billsift.export.vendors import VendorList
+    from billsift.export.writers import open_writer
+
+    vendors = VendorList.load(args.vendors) if args.vendors else None
+    duplicates = DuplicateFinder()
+    ready[0].result()  # a bad model must be refused before the output is touched
+    counts: Counter[str] = Counter()
+    table_on_screen = output.path is None and output.format == "table" and sys.stdout.isatty()
+    with output.open(job) as (stream, journal), open_writer(output.format, stream) as writer:
+        if args.resume and journal:
+            print(f"Resuming: {journal.known} files are already read.", file=sys.stderr)
+        try:
+            with closing(Progress(lambda: _list_again(args.paths), shares_screen=stream.isatty())) as progress:
+                for invoices in run_batch(executor, shared.run, sources, journal):
+                    failed = [] if table_on_screen else [invoice for invoice in invoices if invoice.error]
+                    with progress.step(prints=bool(failed)):
+                        for invoice in invoices:
+                            invoice = duplicates.check(vendors.assign(invoice) if vendors else invoice)
+                            writer.write(invoice)
+                            counts[invoice.status] += 1
+                        stream.flush()
+                        for invoice in failed:
+                            place = ": ".join(filter(None, (invoice.file, invoice.member)))
+                            print(printable(f"{place}: {invoice.error}"), file=sys.stderr)
+        except BaseException:
+            if journal:
+                print("Stopped early. To finish, run the same command with --resume.", file=sys.stderr)
+            raise
+    return counts
+
+
+def _list_again(paths: list[str]) -> Iterator[object]:
+    from pathlib import Path
+
+    from billsift.batch.remote import is_url
+    from billsift.batch.sources import find_sources
+
+    for name in paths:
+        # Anything else is one file, and may be a pipe, which can be read only once.
+        yield from find_sources([name]) if is_url(name) or Path(name).is_dir() else [name]
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError("must be a whole number, at least 1")
+    return int(text)

@@ -1,0 +1,26 @@
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from billsift.cli.main import COMMANDS, main
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_command_has_help(command, capsys):
+    with pytest.raises(SystemExit, match="0"):
+        main([command, "--help"])
+    assert f"usage: billsift {command}" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("args", [[], ["typo"], ["extract"], ["extract", "a.pdf", "--workers", "0"]])
+def test_a_wrong_call_exits_with_2(args):
+    with pytest.raises(SystemExit, match="2"):
+        main(args)
+
+
+def test_the_version_is_that_of_the_package(capsys):
+    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())["project"]
+    with pytest.raises(SystemExit, match="0"):
+        main(["--version"])
+    assert capsys.readouterr().out == f"billsift {project['version']}\n"
