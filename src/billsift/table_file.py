@@ -19,7 +19,8 @@ Cell = str | Decimal | date
 _Lines = Iterator[tuple[int, list[Cell]]]
 
 _HEADING_WITHIN = 50  # rows
-_NO_VALUE = {"", "-", "–", "—", "n/a", "#n/a", "null", "nan"}
+_SHEET_ERRORS = ("#n/a", "#div/0!", "#ref!", "#value!", "#name?", "#num!", "#null!", "#nv", "#wert!", "#bezug!")
+_NO_VALUE = {"", "-", "–", "—", "n/a", "null", "nan", *_SHEET_ERRORS}
 _log = logging.getLogger(__name__)
 
 
@@ -32,15 +33,27 @@ def cell_text(cell: Cell) -> str:
     return format(cell, "f") if isinstance(cell, Decimal) else str(cell)
 
 
+def read_bytes(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise UsageError(f"cannot read {path}: {error.strerror}") from error
+
+
+def decode(data: bytes) -> str:
+    """Text as editors and spreadsheets save it."""
+    from charset_normalizer import from_bytes
+
+    encodings = ["utf_8", "utf_16", "utf_32", "cp1252"]
+    return str(from_bytes(data, cp_isolation=encodings, threshold=1, preemptive_behaviour=False).best() or "")
+
+
 def read_table(path: Path, headings: Mapping[str, str], key: str) -> list[TableRow]:
     """The rows under the heading row, which has the `key` column and at least one more.
 
     `headings` gives, for each column, the headings that it may have: best first, with | between them.
     """
-    try:
-        data = path.read_bytes()
-    except OSError as error:
-        raise UsageError(f"cannot read {path}: {error.strerror}") from error
+    data = read_bytes(path)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise UsageError(f"{path} is an old or encrypted Excel file. Save it as XLSX without a password, or as CSV")
     known = {
@@ -94,15 +107,13 @@ def _rows(
 
 def _tidy(text: str) -> str:
     """Without padding, or the marks that keep a value as text in a spreadsheet."""
-    text = text.strip().strip("\ufeff\u200b\x1a").strip()
+    text = text.strip().strip("\ufeff\u200b\x1a\0").strip()
     return text[2:-1] if text.startswith('="') and text.endswith('"') else re.sub(r"^'(?=[\d=+@-])", "", text)
 
 
 def _splittings(path: Path, data: bytes) -> Iterator[_Lines]:
     """The text cut at each usual separator. Only the right one yields a heading row."""
-    from charset_normalizer import from_bytes
-
-    text = str(from_bytes(data, cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"], threshold=1).best() or "")
+    text = decode(data)
     return (_split(path, text, separator) for separator in ",;\t|")
 
 

@@ -24,7 +24,7 @@ LABEL_HEADINGS = {
     "invoice_number": (
         "invoice no|supplier invoice no|vendor invoice no|external document no|inv no|bill no|invoice id|"
         "rechnungsnummer|no de facture|no facture|no de factura|no factura|no fattura|factuurnummer|no da fatura|"
-        "invoice|no"
+        "invoice"
     ),
     "invoice_date": (
         "invoice date|bill date|inv date|issue date|date of issue|document date|rechnungsdatum|belegdatum|"

@@ -1,17 +1,14 @@
 """Spellings of a vendor's name and numbers, reduced to what identifies them."""
 
 import re
-import unicodedata
 from typing import NamedTuple
 
 from billsift.fields import Value
+from billsift.values.names import LEGAL_FORMS
+from billsift.values.text import fold, letters
 
 _LONG_FORMS = {"limited": "ltd", "incorporated": "inc", "corporation": "corp", "company": "co", "private": "pvt"}
-_LEGAL_FORMS = {
-    *_LONG_FORMS.values(),
-    *("llc", "llp", "lp", "plc", "pty", "pte", "sdn", "bhd", "gmbh", "mbh", "ag", "kg", "ohg", "ug", "gbr", "ek"),
-    *("se", "sa", "sas", "sasu", "sarl", "eurl", "sl", "slu", "spa", "srl", "snc", "bv", "nv", "vof", "lda", "ltda"),
-}
+_LEGAL_FORMS = LEGAL_FORMS | set(_LONG_FORMS.values())
 _FILLERS = {"the", "and", "und", "et"}
 # Müller, Mueller and Muller are one name.
 _UMLAUT_E = re.compile(r"(?<=[aou])e")
@@ -23,8 +20,7 @@ class Name(NamedTuple):
 
 
 def _words(text: str) -> list[str]:
-    plain = "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
-    return re.findall(r"\d+|[^\W\d_]+", plain)
+    return re.findall(r"\d+|[^\W\d_]+", fold(text))
 
 
 def split_name(name: Value | None) -> Name:
@@ -36,7 +32,7 @@ def split_name(name: Value | None) -> Name:
 
 
 def compact(identifier: Value | None) -> str:
-    return "".join(_words(str(identifier or "")))
+    return letters(str(identifier or ""))
 
 
 def tax_number(tax_id: Value | None) -> str:

@@ -1,5 +1,6 @@
-"""Labels: the right values of invoices, from JSON Lines."""
+"""Labels: the right values of invoices, from JSON Lines or a table."""
 
+import io
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -10,7 +11,9 @@ from typing import Any, Literal
 from billsift.errors import UsageError
 from billsift.fields import DOCUMENT_TYPES, FIELDS, KINDS, Value, from_text
 from billsift.invoice import Json, TaxLine
+from billsift.learning.label_table import table_records
 from billsift.learning.matching import Accepted
+from billsift.table_file import decode, read_bytes
 
 _ROW_NUMBERS = ("quantity", "unit_price", "amount", "tax_rate")
 _ROW_CELLS = ("description", "product_code", *_ROW_NUMBERS)
@@ -33,29 +36,27 @@ class Label:
 
 
 def read_labels(path: Path, date_order: Literal["dmy", "mdy"] | None = None) -> list[Label]:
-    """The labels of a file. Documents are found relative to its folder."""
-    try:
-        labels = list(_json_labels(path))
-    except OSError as error:
-        raise UsageError(f"cannot read {path}: {error.strerror}") from error
+    """The labels of a JSON Lines, CSV or XLSX file. Documents are found relative to its folder."""
+    is_json = path.suffix.lower() in (".jsonl", ".ndjson", ".json")
+    labels = []
+    for line, record in _json_records(path) if is_json else table_records(path, date_order):
+        try:
+            labels.append(_label(record, path.parent))
+        except ValueError as error:
+            raise UsageError(f"{path}, line {line}: {error}") from error
     if not labels:
         raise UsageError(f"{path} holds no labels")
     return labels
 
 
-def _json_labels(path: Path) -> Iterator[Label]:
-    with path.open("rb") as lines:
-        for number, line in enumerate(lines, 1):
-            if not line.strip():
-                continue
+def _json_records(path: Path) -> Iterator[tuple[int, Any]]:
+    for number, line in enumerate(io.StringIO(decode(read_bytes(path)), newline=None), 1):
+        if line.strip():
             try:
-                yield _label(json.loads(line, parse_float=Decimal), path.parent)
-            except json.JSONDecodeError as error:
-                raise UsageError(
-                    f"{path}, line {number}: not JSON ({error.msg}, column {error.colno}). Write one object a line"
-                ) from error
-            except ValueError as error:
-                raise UsageError(f"{path}, line {number}: {error}") from error
+                yield number, json.loads(line, parse_float=Decimal)
+            except (ValueError, RecursionError) as error:
+                cause = getattr(error, "msg", error)
+                raise UsageError(f"{path}, line {number}: not JSON ({cause}). Write one object a line") from error
 
 
 def _label(record: Any, folder: Path) -> Label:
