@@ -30,4 +30,5 @@ $(BIN)/pip:
 
 $(VENV)/.synth $(VENV)/.dev: $(VENV)/.%: pyproject.toml | $(BIN)/pip
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[$*]'
+	$(BIN)/python -m compileall -q src
 	@touch $@

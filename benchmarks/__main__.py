@@ -1,6 +1,7 @@
 """Run billsift beside its peers on the same files and cores, and print ratios, CPU seconds and peak memory."""
 
 import argparse
+import compileall
 import os
 import platform
 import subprocess
@@ -9,6 +10,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import billsift
 from benchmarks import parts, targets
 from benchmarks.bench import Bench
 
@@ -36,6 +38,8 @@ def main():
     if args.cores:
         os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[: args.cores])
 
+    # pip compiles what it installs, as it does the peers, but not a checkout that is installed for editing.
+    compileall.compile_dir(Path(billsift.__file__).parent, quiet=2)
     began, failed = time.perf_counter(), []
     with tempfile.TemporaryDirectory(prefix="billsift-bench-") as scratch:
         bench = Bench(args, Path(scratch))

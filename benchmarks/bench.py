@@ -2,7 +2,9 @@
 
 import subprocess
 import sys
+import tempfile
 from functools import cached_property
+from pathlib import Path
 
 from benchmarks.measure import measure
 from billsift.batch.resources import default_workers
@@ -31,9 +33,9 @@ class Bench:
         """A folder made by the function `kind` of benchmarks/inputs.py."""
         folder = self.scratch / f"{kind}-{size}"
         if not folder.exists():
-            folder.mkdir()
-            command = [sys.executable, "-m", "benchmarks.inputs", kind, str(size), folder, *self.args.folders]
-            subprocess.run(command, check=True)
+            unfinished = Path(tempfile.mkdtemp(dir=self.scratch))
+            measure(sys.executable, "-m", "benchmarks.inputs", kind, size, unfinished, *self.args.folders)
+            unfinished.rename(folder)
         return folder
 
     @cached_property

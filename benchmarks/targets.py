@@ -14,7 +14,7 @@ engine = RapidOCR()
 for page in sys.argv[1:]:
     assert engine(page).txts
 """
-# As its manual advises for many pages: one single-threaded process for each core.
+# One single-threaded process for each core, as billsift runs.
 TESSERACT = """
 import subprocess, sys
 from concurrent.futures import ThreadPoolExecutor

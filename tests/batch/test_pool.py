@@ -91,16 +91,32 @@ def test_close_ends_running_and_queued_calls(tmp_path):
             future.result()
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a worker that holds the GIL ends at its time-out")
-def test_a_busy_worker_dies_with_its_parent(tmp_path):
-    note = tmp_path / "pid"
-    script = (
-        f"import sys; sys.path[:] = {sys.path!r}\n"
-        "from batch.faults import note_pid_and_hang\n"
-        "from billsift.batch.pool import Pool\n"
-        f"Pool(1).submit(note_pid_and_hang, {str(note)!r}).result()"
+def in_new_process(*lines):
+    imports = ["from batch.faults import *", "from billsift.batch.pool import Pool"]
+    return [sys.executable, "-c", "\n".join([f"import sys; sys.path[:] = {sys.path!r}", *imports, *lines])]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="workers are forked only on Linux")
+def test_forked_workers_are_as_safe():
+    command = in_new_process(
+        "def only_in_a_copy(order): return act(order)",
+        "with Pool(3, timeout=1) as pool:",
+        "    pool.fork_workers(3)",
+        "    print(pool.submit(only_in_a_copy, 'copy').result())",
+        "    print(*pool.map(act, ['hang', 'crash', 'last']), sep='\\n')",
     )
-    with subprocess.Popen([sys.executable, "-c", script]) as parent:
+    copy, hang, crash, last = subprocess.check_output(command, text=True, timeout=60).splitlines()
+    assert (copy, "timed out" in hang, "crashed" in crash, last) == ("copy", True, True, "last")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a worker that holds the GIL ends at its time-out")
+@pytest.mark.parametrize("forked", [0, 1])
+def test_a_busy_worker_dies_with_its_parent(tmp_path, forked):
+    note = tmp_path / "pid"
+    command = in_new_process(
+        f"pool = Pool(1); pool.fork_workers({forked}); pool.submit(note_pid_and_hang, {str(note)!r}).result()"
+    )
+    with subprocess.Popen(command) as parent:
         try:
             pid = int(wait_until(lambda: note.exists() and note.read_text()))
         finally:

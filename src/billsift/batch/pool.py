@@ -4,33 +4,23 @@
         for result in pool.map(function, items): ...
         future = pool.submit(function, argument)
 
-Each worker is a fresh interpreter that imports only what it is asked to run. Nothing is forked and `__main__` is not
-run again, so a pool works from a threaded server, a notebook or a script without a main guard.
+Each worker is a fresh interpreter that imports only what it is asked to run. Nothing is forked unasked, and `__main__`
+is not run again, so a pool works from a threaded server, a notebook or a script without a main guard.
 """
 
-import os
-import pickle
-import signal
-import subprocess
 import sys
 import threading
-import time
 from collections.abc import Callable
-from concurrent.futures import CancelledError, Future
-from contextlib import suppress
+from concurrent.futures import Future
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any
 
-from billsift.batch import worker
-from billsift.batch.executor import Executor, Result, WorkerError
-from billsift.batch.resources import ONE_THREAD, default_workers
+from billsift.batch.executor import Executor, Result
+from billsift.batch.process import Process
+from billsift.batch.resources import default_workers
 
 TIMEOUT = 300.0
-_START = (
-    "import sys; sys.path[:] = sys.argv[3:]; from billsift.batch.worker import serve; "
-    "serve(int(sys.argv[1]), float(sys.argv[2]))"
-)
 _Call = tuple[Future[Any], Callable[..., Any], tuple[Any, ...]]
 
 
@@ -55,13 +45,24 @@ class Pool(Executor):
         self._timeout, self._idle, self._directory = timeout, idle, directory
         self._calls: SimpleQueue[_Call | None] = SimpleQueue()
         self._lock = threading.Lock()
-        self._minders: dict[threading.Thread, _Process] = {}
+        self._minders: dict[threading.Thread, Process] = {}
+        self._forked: list[Process] = []
         self._unfinished = 0
         self._closed = False
 
     @property
     def workers(self) -> int:
         return self._size
+
+    def fork_workers(self, count: int) -> None:
+        """Start the first workers as copies of this process, which saves each an interpreter's start-up.
+
+        Does nothing unless that is safe: on Linux, before any thread has started or NumPy has loaded.
+        """
+        if sys.platform == "linux" and threading.active_count() == 1 and "numpy" not in sys.modules:
+            for _ in range(min(count, self._size)):
+                self._forked.append(Process(self._timeout, self._directory))
+                self._forked[-1].fork()
 
     def submit(self, function: Callable[..., Result], *args: Any) -> Future[Result]:
         future: Future[Result] = Future()
@@ -71,7 +72,7 @@ class Pool(Executor):
             self._calls.put((future, function, args))
             self._unfinished += 1
             if len(self._minders) < min(self._size, self._unfinished):
-                process = _Process(self._timeout, self._directory)
+                process = self._forked.pop() if self._forked else Process(self._timeout, self._directory)
                 minder = threading.Thread(target=self._mind, args=(process,), name="billsift-pool", daemon=True)
                 self._minders[minder] = process
                 minder.start()
@@ -84,13 +85,15 @@ class Pool(Executor):
         with self._lock:
             self._closed = True
             minders = dict(self._minders)
+        while self._forked:
+            self._forked.pop().stop()
         for process in minders.values():
             process.retire()
             self._calls.put(None)
         for minder in minders.keys() - {threading.current_thread()}:
             minder.join()
 
-    def _mind(self, process: "_Process") -> None:
+    def _mind(self, process: Process) -> None:
         """Feed one process. Linux ties a child's life to the thread that started it, so this thread outlives it."""
         while call := self._next_call():
             future, function, args = call
@@ -122,76 +125,3 @@ class Pool(Executor):
                     if self._calls.empty():
                         del self._minders[threading.current_thread()]
                         return None
-
-
-class _Process:
-    """One worker process, started when first called and again after each death."""
-
-    def __init__(self, timeout: float, directory: Path | None) -> None:
-        self._timeout, self._directory = timeout, directory
-        self._child: subprocess.Popen[bytes] | None = None
-        self._lock = threading.Lock()
-        self._retired = False
-
-    def call(self, function: Callable[..., Any], args: tuple[Any, ...]) -> tuple[Any, Exception | None]:
-        message = pickle.dumps((function, args), pickle.HIGHEST_PROTOCOL)
-        # The first death may be no fault of this call: an earlier one's damage, or a kill from outside.
-        for _ in range(2):
-            child, began = self._running(), time.monotonic()
-            assert child.stdin and child.stdout
-            with suppress(EOFError, OSError):
-                worker.send(child.stdin, message)
-                return pickle.loads(worker.receive(child.stdout))
-            with suppress(subprocess.TimeoutExpired):
-                child.wait(5)
-            self.stop()
-            waited = time.monotonic() - began
-            if child.returncode == worker.WATCHDOG_STATUS and waited >= self._timeout:
-                raise WorkerError(f"reading timed out after {waited:.0f} s; the file may be damaged: save it anew")
-        raise WorkerError(_cause_of_death(child.returncode))
-
-    def retire(self) -> None:
-        """Kill the process for good. Safe from any thread."""
-        with self._lock:
-            self._retired = True
-            self._kill()
-
-    def stop(self) -> None:
-        with self._lock:
-            self._kill()
-            child, self._child = self._child, None
-        if child:
-            with suppress(OSError), child:  # closes the pipes
-                pass
-            child.wait()
-
-    def _kill(self) -> None:
-        if self._child is None:
-            return
-        with suppress(OSError):
-            if sys.platform != "win32":
-                os.killpg(self._child.pid, signal.SIGKILL)  # with any OCR program that it runs
-            self._child.kill()
-
-    def _running(self) -> subprocess.Popen[bytes]:
-        with self._lock:
-            if self._retired:
-                raise CancelledError("the pool is closed")
-            if self._child is None:
-                paths = [str(Path(entry).absolute()) for entry in sys.path]
-                self._child = subprocess.Popen(
-                    [sys.executable, "-c", _START, str(os.getpid()), str(self._timeout), *paths],
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.PIPE,
-                    env=os.environ | ONE_THREAD,
-                    cwd=self._directory,
-                    process_group=0,  # Ctrl-C and Ctrl-Z are for the parent alone
-                )
-            return self._child
-
-
-def _cause_of_death(status: int) -> str:
-    if status == -9:
-        return "the process reading it was killed, most likely for lack of memory; try fewer workers"
-    cause = signal.strsignal(-status) if status < 0 else f"exit status {status}"
-    return f"reading it crashed the worker ({cause}); the file may be damaged: save it anew"

@@ -8,6 +8,7 @@ from contextlib import closing
 from itertools import chain, islice
 from typing import TYPE_CHECKING
 
+from billsift.batch.resources import default_workers
 from billsift.errors import UsageError
 
 if TYPE_CHECKING:
@@ -51,22 +52,24 @@ def run(args: argparse.Namespace) -> int:
         args.output, args.format, args.resume, filter(None, [*args.paths, args.model, args.vendors])
     )
     sources = find_sources(sys.stdin.buffer if name == "-" else name for name in args.paths)
-    with _executor(args) as executor:
-        first = list(islice(sources, executor.workers))
-        if not first:
-            raise UsageError(f"there is no PDF, image, e-invoice, e-mail or zip file in {', '.join(args.paths)}")
-        counts = _extract(args, executor, job, chain(first, sources), output, max(len(first), 1))
+    first = list(islice(sources, args.workers or default_workers()))
+    if not first:
+        raise UsageError(f"there is no PDF, image, e-invoice, e-mail or zip file in {', '.join(args.paths)}")
+    with _executor(args, len(first)) as executor:
+        counts = _extract(args, executor, job, chain(first, sources), output)
     if counts["error"] or sys.stderr.isatty():
         summary = f"{counts['ok']} ok, {counts['review']} to review, {counts['error']} unreadable"
         print(f"{summary}; written to {output.path}" if output.path else summary, file=sys.stderr)
     return 1 if counts["error"] else 0
 
 
-def _executor(args: argparse.Namespace) -> "Executor":
+def _executor(args: argparse.Namespace, workers: int) -> "Executor":
     if not args.scheduler:
         from billsift.batch.pool import Pool
 
-        return Pool(args.workers)
+        pool = Pool(workers)
+        pool.fork_workers(workers)
+        return pool
     if args.workers:
         raise UsageError("--workers is for this machine; with --scheduler, all of the cluster's workers are used")
     from billsift.batch.cluster import Cluster
@@ -75,10 +78,10 @@ def _executor(args: argparse.Namespace) -> "Executor":
 
 
 def _extract(
-    args: argparse.Namespace, executor: "Executor", job: "Job", sources: Iterable["Source"], output: "Output", busy: int
+    args: argparse.Namespace, executor: "Executor", job: "Job", sources: Iterable["Source"], output: "Output"
 ) -> Counter[str]:
     shared = job.on(executor)
-    ready = [executor.submit(shared.warm_up) for _ in range(busy)]
+    ready = [executor.submit(shared.warm_up) for _ in range(executor.workers)]
     # Imported only now, while the workers start.
     from billsift.batch.progress import Progress
     from billsift.batch.run import run_batch
