@@ -1,0 +1,164 @@
+"""What follows the sums: notes, bank details, footers, payment slips and appendices."""
+
+from billsift.synth.blocks import Block, framed, line, paragraph, rule, stack
+from billsift.synth.draft import Draft
+from billsift.synth.heading import tax_id_line, vendor_details
+from billsift.synth.pages import Pages
+from billsift.synth.pairs import arranged, listed, with_colon
+from billsift.synth.references import References
+from billsift.synth.totals import simple_table
+
+
+def bank_lines(draft: Draft) -> list[str]:
+    templates = draft.choose("bank_iban" if draft.country.bban else "bank_plain").split(";")
+    return [draft.say(template.strip(), bank=draft.phrase("bank")) for template in templates]
+
+
+def payment_notes(draft: Draft, references: References, width: float) -> Block:
+    """When to pay, where the heading has not said it, and sentences that only seem to say it."""
+    habits, look = draft.habits, draft.look
+    pairs, sentences = [], []
+    if references.terms_in == "closing pair":
+        pairs.append((draft.caption("terms_of"), draft.say("{terms}")))
+    if references.due_in == "closing pair":
+        pairs.append((draft.caption("due_of"), draft.say("{due}")))
+    if habits.has("closing method", 0.3 if pairs else 0.06):
+        pairs.insert(int(habits.between("method place", 0, 3)), (draft.caption("method_of"), draft.say("{method}")))
+    with_terms, with_due = references.terms_in in ("sentence", "both"), references.due_in in ("sentence", "both")
+    if (
+        with_terms
+        and draft.terms_kind == "net"
+        and references.due_in != "none"
+        and (with_due or habits.has("due with terms", 0.15))
+    ):
+        sentences.append(draft.phrase("say_net_due"))
+    else:
+        if with_terms:
+            sentences.append(draft.phrase(f"say_{draft.terms_kind}"))
+        if with_due:
+            sentences.append(draft.phrase("say_due"))
+    if draft.kind == "invoice":
+        if draft.terms_kind == "discount" and references.terms_in != "none" and habits.has("early offer", 0.5):
+            sentences.append(draft.phrase("say_early"))
+        shares = {"say_late": 0.22, "say_pay": 0.3, "say_paid": 0.6 * (draft.ledger.settlement == "paid")}
+        sentences += [draft.phrase(key) for key, share in shares.items() if habits.has(key, share)]
+    blocks = [listed(draft, "closing", pairs, min(width, 380))]
+    if sentences:
+        if habits.has("notes caption", 0.35):
+            blocks.append(line(with_colon(draft, "notes", draft.caption("notes")), look.caption, width))
+        pen = look.small if habits.has("small notes", 0.25) else look.body
+        if habits.has("numbered notes", 0.08):
+            sentences = [f"{number}. {text}" for number, text in enumerate(sentences, 1)]
+        joint = " " if habits.has("notes run on", 0.45) else "\n"
+        blocks.append(
+            paragraph(joint.join(sentences), pen, width, "centre" if habits.has("centred notes", 0.12) else "left")
+        )
+    return stack(blocks, 3)
+
+
+def remarks(draft: Draft, width: float) -> list[Block]:
+    habits, look = draft.habits, draft.look
+    blocks = []
+    if not draft.ledger.taxed and draft.country.code != "US" and habits.has("why no tax", 0.6):
+        blocks.append(paragraph(draft.phrase("say_untaxed"), look.body, width))
+    if draft.kind == "credit_note" and habits.has("credit note", 0.6):
+        blocks.append(paragraph(draft.phrase("say_credit"), look.body, width))
+    if draft.kind == "other":
+        blocks.append(paragraph(draft.phrase(f"say_{draft.subject}"), look.body, width))
+    if habits.has("bank block", 0.14 if draft.country.code in ("US", "CA") else 0.42):
+        lines = bank_lines(draft)
+        head = line(draft.caption("bank_title"), look.caption, width) if habits.has("bank title", 0.65) else Block()
+        blocks.append(
+            stack([head, paragraph(("   " if habits.has("flat bank", 0.25) else "\n").join(lines), look.body, width)])
+        )
+    if draft.country.language == "en" and draft.kind == "invoice" and habits.has("remit block", 0.17):
+        text = f"{draft.caption('remit')}\n{draft.say('{vendor}')}\n{draft.address()}"
+        blocks.append(paragraph(text, look.body, width))
+    if legal := [draft.phrase("legal", n) for n in range(3) if habits.has(f"legal {n}", 0.2)]:
+        blocks.append(paragraph(" ".join(dict.fromkeys(legal)), look.small, width))
+    if habits.has("thanks", 0.45):
+        blocks.append(
+            paragraph(
+                draft.phrase("thanks"), look.body, width, "centre" if habits.has("centred thanks", 0.4) else "left"
+            )
+        )
+    if habits.has("signed", 0.7 if draft.country.code == "IN" else 0.16):
+        text = draft.phrase("signature").replace(";", "\n")
+        blocks.append(paragraph(text, look.body, width, "right" if habits.has("signed right", 0.4) else "left"))
+    if habits.has("stamped", 0.4 if draft.typed else 0.03):
+        text = draft.say("{stamp}").replace(";", "\n")
+        stamp = framed(paragraph(text, look.display, 120, "centre"), 130, 5)
+        blocks.append(Block().add(draft.rng.uniform(0, width - 130), 0, stamp))
+    return blocks
+
+
+def footer(draft: Draft, width: float, names_vendor: bool) -> Block:
+    habits, pen = draft.habits, draft.look.small
+    continental = draft.country.language != "en"
+    style = habits.weigh(
+        "footer",
+        {"none": 0 if names_vendor else 18 if continental else 65, "line": 25, "columns": 40 if continental else 8},
+    )
+    if style == "none":
+        return Block()
+    if style == "line":
+        joint = habits.pick("footer joint", [" · ", " | ", " - ", ", ", "   "])
+        parts = [draft.say("{vendor}"), draft.address(joint), *vendor_details(draft, "foot")]
+        if habits.has("bank in footer", 0.4 if continental else 0.1):
+            parts += bank_lines(draft)
+        block = paragraph(joint.join(parts), pen, width, "centre" if habits.has("centred footer", 0.7) else "left")
+    else:
+        columns = [
+            [draft.say("{vendor}"), draft.address()],
+            [draft.phrase(key) for key in ("phone_line", "email_line", "web_line")],
+            [tax_id_line(draft, "{tax_id}"), draft.phrase("register_line")],
+            bank_lines(draft),
+        ]
+        if habits.has("three footer columns", 0.5):
+            columns[1:3] = [columns[1] + columns[2]]
+        block, x = Block(), 0.0
+        span = width / (len(columns) + 0.35)
+        for column in columns:
+            block.add(x, 0, paragraph("\n".join(column), pen, (width - x if column is columns[-1] else span) - 8))
+            x += span
+    return stack([rule(width), block]) if habits.has("footer rule", 0.55) else block
+
+
+def slip(draft: Draft, references: References, width: float) -> Block:
+    """The part that is torn off and sent back with the payment."""
+    look = draft.look
+    templates = [("customer_no", "{id}"), ("balance", "{to_pay}")]
+    templates += [("number_of", "{number}")] * (references.number_in != "none")
+    templates += [("date_of", "{date}")] * draft.habits.has("date in slip", 0.5)
+    templates += [("due_of", "{due}")] * (references.due_in != "none")
+    templates += [("after_due", "{late_total}")] * draft.habits.has("late amount", 0.2)
+    values = dict(templates)
+    pairs = [
+        (draft.caption(key, "slip"), draft.say(values[key])) for key in draft.habits.shuffled("slip", list(values))
+    ]
+    pairs.append((draft.caption("enclosed"), draft.habits.pick("enclosed", ["", "__________"])))
+    address = paragraph(
+        f"{draft.caption('remit')}\n{draft.say('{vendor}')}\n{draft.address()}", look.body, width * 0.42
+    )
+    body = Block().add(0, 0, address).add(width * 0.46, 0, arranged(draft, "slip", pairs, width * 0.54, "right"))
+    return stack(
+        [line("- " * 70, look.small, width), line(draft.phrase("detach"), look.small, width, "centre"), body], 5
+    )
+
+
+def appendix(draft: Draft, pages: Pages) -> None:
+    """A page of conditions, or a log that looks like items but is not charged again."""
+    look, rng = draft.look, draft.rng
+    pages.turn()
+    if draft.habits.has("conditions page", 0.5):
+        pages.put(line(draft.caption("conditions"), look.display.scaled(1.3), pages.width), 8)
+        clauses = draft.words["legal"]
+        for number in range(1, 8):
+            text = " ".join(draft.say(clause) for clause in rng.sample(clauses, 3))
+            pages.put(paragraph(f"{number}. {text}", look.small, pages.width), 5)
+        return
+    title, *columns = draft.choose("log").split(";")
+    heads, cells = zip(*(column.split("~") for column in columns), strict=True)
+    rows = [list(heads)] + [[draft.say(cell) for cell in cells] for _ in range(rng.randint(4, 16))]
+    pages.put(line(title, look.display.scaled(1.3), pages.width), 8)
+    pages.put(simple_table(rows, look.body, pages.width, draft.habits.has("ruled log", 0.5)))

@@ -1,0 +1,146 @@
+"""A full-page document, from its parts."""
+
+from billsift.synth import closing
+from billsift.synth.blocks import Block, line, paragraph, stack
+from billsift.synth.draft import Draft
+from billsift.synth.heading import Heading
+from billsift.synth.pages import Pages
+from billsift.synth.references import References
+from billsift.synth.table import Table
+from billsift.synth.totals import Totals, afterthoughts, simple_table
+
+
+def compose(draft: Draft) -> Pages:
+    habits, gap = draft.habits, draft.look.gap
+    size = (612.0, 792.0) if draft.country.code in ("US", "CA", "MX") else (595.0, 842.0)
+    if habits.has("landscape", 0.015):
+        size = size[::-1]
+    pages = Pages(size, habits.between("margin", 26, 66), habits.between("top", 30, 62))
+    width = pages.width
+    references = References(draft)
+    heading = Heading(draft, references)
+    footer = closing.footer(draft, width, names_vendor=not heading.has_vendor)
+    footer_top = size[1] - 32 - footer.height
+    pages.bottom = footer_top - 8
+    pages.running_head = lambda: _running_head(draft, references, width)
+    for row in heading.rows(width):
+        pages.put(row, gap)
+    pages.put(_introduction(draft, references, width), gap * 0.7)
+    if draft.subject in ("statement", "reminder"):
+        pages.put(_open_invoices(draft, width), gap)
+    elif draft.subject != "letter":
+        _charges(draft, references, pages)
+    for block in closing.remarks(draft, width):
+        pages.put(block, gap * 0.6)
+    if draft.kind == "invoice" and habits.has("slip", 0.5 if draft.trade == "utility" else 0.07):
+        slip = closing.slip(draft, references, width)
+        pages.y = max(pages.y, pages.bottom - slip.height - 1)
+        pages.put(slip)
+    if habits.has("appendix", 0.05):
+        closing.appendix(draft, pages)
+    _finish_sheets(draft, pages, footer, footer_top)
+    return pages
+
+
+def _running_head(draft: Draft, references: References, width: float) -> Block:
+    if references.number_in == "none" or draft.odd or draft.habits.has("no running head", 0.3):
+        return Block()
+    template = draft.choose("title_number_date" if draft.habits.has("dated head", 0.5) else "title_number")
+    block = line(draft.say("{vendor}"), draft.look.display, width * 0.4)
+    return block.add(width * 0.42, 0, line(draft.say(template), draft.look.body, width * 0.58, "right"))
+
+
+def _introduction(draft: Draft, references: References, width: float) -> Block:
+    habits, pen = draft.habits, draft.look.body
+    blocks = []
+    if (
+        draft.kind == "invoice"
+        and references.due_in == "pair"
+        and habits.has("headline", 0.4 if draft.trade == "saas" else 0.02)
+    ):
+        blocks.append(line(draft.phrase("headline"), pen.bold().scaled(1.4), width))
+    if habits.has("subject line", 0.14):
+        blocks.append(paragraph(draft.phrase("subject_line"), pen.bold(habits.has("bold subject", 0.5)), width))
+    if draft.subject in ("letter", "reminder") or habits.has(
+        "introduction", 0.45 if draft.country.language == "de" or draft.trade == "fees" else 0.1
+    ):
+        if habits.has("salutation", 0.5):
+            blocks.append(paragraph(draft.phrase("salutation"), pen, width))
+        key = "introduction" if draft.kind == "invoice" else "say_credit" if draft.kind == "credit_note" else "legal"
+        blocks.append(paragraph(draft.phrase(key, "introduction"), pen, width))
+    if draft.subject == "letter":
+        blocks += [paragraph(draft.say("{say_letter} {legal} {legal}"), pen, width) for _ in range(3)]
+    if references.po_in == "sentence" or (references.po_in == "item" and draft.kind == "other"):
+        blocks.append(paragraph(draft.phrase("po_sentence"), pen, width))
+    return stack(blocks, 5)
+
+
+def _open_invoices(draft: Draft, width: float) -> Block:
+    columns = {
+        "number_of": "{other_number}",
+        "date_of": "{past}",
+        "due_of": "{recent}",
+        "column_amount": "{money}",
+        "balance": "{money}",
+    }
+    rows = [[draft.caption(key) for key in columns]]
+    rows += [[draft.say(cell) for cell in columns.values()] for _ in draft.ledger.items[:12]]
+    total = line(f"{draft.caption('balance')}  {draft.say('{money}')}", draft.look.body.bold(), width, "right")
+    return stack([simple_table(rows, draft.look.body, width, draft.habits.has("ruled log", 0.5)), total], 8)
+
+
+def _charges(draft: Draft, references: References, pages: Pages) -> None:
+    habits, look, width = draft.habits, draft.look, pages.width
+    table = Table(draft, width, po_in_item=references.po_in == "item")
+    if draft.subject == "delivery":
+        table.put(pages)
+        pages.y += look.gap
+        return
+    totals = Totals(draft)
+    sums, free = totals.block(width)
+    summary_left = bool(free) and totals.has_summary and habits.has("summary beside", 0.6)
+    notes_left = bool(free) and not summary_left and habits.has("notes beside", 0.4)
+    summary = totals.summary(
+        free - 16 if summary_left else width * habits.between("summary width", 0.5, 1), look.body.scaled(0.9)
+    )
+    notes = closing.payment_notes(
+        draft, references, free - 16 if notes_left else width * habits.pick("notes width", [1, 1, 0.8, 0.6])
+    )
+    if summary_left or notes_left:
+        sums.add(0, 4, summary if summary_left else notes)
+    blocks = [sums] if summary_left else [summary, sums] if habits.has("summary first", 0.4) else [sums, summary]
+    blocks += [paragraph(text, look.body, width) for text in afterthoughts(draft)]
+    if not notes_left:
+        blocks.append(notes)
+    sums_first = habits.has("sums first", 0.45 if draft.trade in ("utility", "saas") else 0.015)
+    if not sums_first:
+        table.put(pages)
+        pages.y += habits.between("gap above sums", 0, 14)
+        if habits.has("sums at the foot", 0.1):
+            pages.y = max(pages.y, pages.bottom - sum(block.height + look.gap for block in blocks) - 110)
+    for block in blocks:
+        pages.put(block, look.gap * 0.7)
+    if sums_first:
+        table.put(pages)
+        pages.y += look.gap
+
+
+def _finish_sheets(draft: Draft, pages: Pages, footer: Block, footer_top: float) -> None:
+    habits, pen, count = draft.habits, draft.look.small, len(pages.sheets)
+    numbered = habits.has("page numbers", 0.75 if count > 1 else 0.3)
+    faxed = habits.has("faxed", 0.12 if draft.typed else 0.01)
+    for number, sheet in enumerate(pages.sheets, 1):
+        sheet.add(pages.margin, footer_top, footer)
+        if numbered:
+            text = draft.phrase("page_of", page=str(number), pages=str(count))
+            y = 16 if not faxed and habits.has("page number on top", 0.3) else pages.size[1] - 28
+            sheet.add(
+                pages.margin, y, line(text, pen, pages.width, habits.favour("page side", ["right", "centre", "left"]))
+            )
+        if faxed:
+            sheet.add(pages.margin, 10, line(draft.say("{fax_head}"), pen, pages.width))
+        if habits.has("archive number", 0.4 if draft.typed else 0.02):
+            mark = line(
+                draft.say("{archive_mark}"), draft.look.display, pages.width, draft.rng.choice(["right", "left"])
+            )
+            sheet.add(pages.margin, pages.size[1] - 17, mark)

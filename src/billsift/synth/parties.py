@@ -1,0 +1,89 @@
+"""Made-up businesses and people, with tax ids and IBANs whose checksums hold."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+from random import Random
+
+from faker import Faker
+from stdnum import iban
+from stdnum.es import ccc
+
+from billsift.synth.spelling import fill_shape
+from billsift.synth.vocabulary import Country, Vocabulary
+
+
+@dataclass(frozen=True)
+class Party:
+    name: str
+    brand: str
+    address: list[str]
+    city: str
+    domain: str
+    phone: str
+
+
+@cache
+def _faker(locale: str) -> Faker:
+    providers = [f"faker.providers.{name}" for name in ("person", "address")]
+    return Faker(locale, providers=providers, use_weighting=False)
+
+
+def invent(template: str, country: Country, rng: Random) -> str:
+    """Fill Faker's `{{name}}` fields from `rng`, in letters that the standard PDF fonts have."""
+    fake = _faker(country.locale)
+    fake.random = rng
+    text = " ".join(fake.parse(template).split())
+    return text.encode("cp1252", "ignore").decode("cp1252")
+
+
+def person(country: Country, rng: Random) -> str:
+    return invent("{{first_name}} {{last_name}}", country, rng)
+
+
+def city(country: Country, rng: Random) -> str:
+    return rng.choice(country.cities) if country.cities else invent("{{city}}", country, rng)
+
+
+def party(country: Country, words: Vocabulary, rng: Random, person_share: float) -> Party:
+    if rng.random() < person_share:
+        name = brand = person(country, rng)
+    else:
+        coined = "".join(rng.choice(words[part]) for part in ("name_start", "name_end"))
+        pattern = rng.choice(words["name_shape"]).replace("<trade>", rng.choice(words["trade"]))
+        pattern = pattern.replace("<coined>", coined).replace("<word>", rng.choice(words["name_word"]))
+        name = brand = invent(fill_shape(pattern, rng), country, rng)
+        if rng.random() < 0.72:
+            form = rng.choice(country.legal_forms)
+            name += form if form.startswith(",") else f" {form}"
+    town = city(country, rng)
+    address = [invent("{{street_address}}", country, rng)]
+    if rng.random() < 0.25:
+        extra = fill_shape(rng.choice(words["address_extra"]), rng)
+        address = rng.choice([[extra], [*address, extra], [*address, extra], [f"{address[0]}, {extra}"]])
+    place = invent(fill_shape(rng.choice(country.place), rng).replace("<city>", town), country, rng)
+    address += place.split(";")
+    if rng.random() < 0.22:
+        address.append(rng.choice(country.names))
+    slug = re.sub("[^a-z]", "", unicodedata.normalize("NFKD", brand.lower()))[:16]
+    ending = rng.choice(["com", "com", "net", {"US": "org", "GB": "co.uk"}.get(country.code, country.code.lower())])
+    return Party(name, brand, address, town, f"{slug}.{ending}", fill_shape(rng.choice(country.phone), rng))
+
+
+def tax_id(country: Country, rng: Random) -> str:
+    check = import_module(f"stdnum.{country.tax_id_check}") if country.tax_id_check else None
+    while True:
+        number = fill_shape(country.tax_id, rng)
+        if check is None or check.is_valid(number):
+            return number
+
+
+def account_iban(country: Country, rng: Random) -> str:
+    bban = fill_shape(country.bban, rng)
+    if country.code == "ES":
+        bban = bban[:8] + ccc.calc_check_digits(bban) + bban[10:]
+    elif country.code == "BE":
+        bban += f"{int(bban) % 97 or 97:02}"
+    return f"{country.code}{iban.calc_check_digits(f'{country.code}00{bban}')}{bban}"

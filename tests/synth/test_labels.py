@@ -1,0 +1,99 @@
+"""Every label is on the page, and the page is legible."""
+
+import re
+from datetime import date
+from decimal import Decimal
+from itertools import combinations
+
+import pytest
+from stdnum import iban
+
+from billsift.synth.blocks import Text
+from billsift.synth.samples import lay_out
+
+
+@pytest.fixture(scope="module")
+def documents():
+    return [lay_out(seed) for seed in range(500)]
+
+
+def texts(sheet):
+    return [(x, y, mark) for x, y, mark in sheet.marks() if isinstance(mark, Text)]
+
+
+def squeezed(text):
+    return re.sub(r"\W", "", text).casefold()
+
+
+def page_text(pages):
+    return " ".join(mark.text for sheet in pages.sheets for _, _, mark in texts(sheet))
+
+
+def readings(label):
+    return [value for value in (label["any"] if isinstance(label, dict) else [label]) if value is not None]
+
+
+def labelled(documents):
+    return [(draft, draft.fields(), page_text(pages)) for draft, pages in documents if draft.kind != "other"]
+
+
+def test_text_labels_are_printed(documents):
+    names = ("invoice_number", "po_number", "payment_terms", "vendor_name", "customer_name", "vendor_address")
+    for draft, fields, text in labelled(documents):
+        values = [value for name in (*names, "vendor_tax_id", "iban") for value in readings(fields[name])]
+        values += [item["description"] for item in fields["line_items"]]
+        page = squeezed(text)
+        assert [value for value in values if squeezed(value) not in page] == [], draft.habits.seed
+        assert fields["vendor_name"] and fields["total"]
+        assert not re.search(r"[{}\[\]<>~]", text), draft.habits.seed
+
+
+def test_amounts_and_dates_are_printed(documents):
+    for draft, fields, text in labelled(documents):
+        names = ("total", "subtotal", "amount_due", "discount", "shipping")
+        amounts = [value for name in names for value in readings(fields[name])]
+        amounts += [row["amount"] for row in fields["line_items"] + fields["tax_lines"]]
+        for amount in amounts:
+            assert draft.spelling.figure(Decimal(amount)) in text, (draft.habits.seed, amount)
+        if fields["tax"] and draft.spelling.figure(Decimal(fields["tax"])) not in text:
+            assert Decimal(fields["tax"]) == sum(Decimal(line["amount"]) for line in fields["tax_lines"])
+        for day in readings(fields["invoice_date"]) + readings(fields["due_date"]):
+            spellings = (draft.spelling.day(date.fromisoformat(day), second) for second in (False, True))
+            assert any(squeezed(spelling) in squeezed(text) for spelling in spellings), draft.habits.seed
+
+
+def test_what_is_unlabelled_is_not_printed(documents):
+    for draft, fields, text in labelled(documents):
+        if fields["po_number"] is None and len(draft.po) > 6:
+            assert draft.po not in text
+        if fields["currency"] is None:
+            assert not re.search(r"[$€£¥]", text), draft.habits.seed
+
+
+def test_ibans_are_valid(documents):
+    numbers = [fields["iban"] for _, fields, _ in labelled(documents) if fields["iban"]]
+    assert len(numbers) > 50
+    assert all(iban.is_valid(number) for number in numbers)
+
+
+def test_rows_make_the_subtotal(documents):
+    for draft, fields, _ in labelled(documents):
+        ledger = draft.ledger
+        if fields["subtotal"] and not (ledger.inclusive or ledger.discount or ledger.shipping or ledger.fee):
+            assert readings(fields["subtotal"]) == [str(sum(Decimal(row["amount"]) for row in fields["line_items"]))]
+
+
+def test_text_neither_overlaps_nor_leaves_the_page(documents):
+    for draft, pages in documents:
+        for sheet in pages.sheets:
+            boxes = [(x, y, x + m.pen.width(m.text), y + m.pen.size * 0.9, m.text) for x, y, m in texts(sheet)]
+            for left, top, right, bottom, text in boxes:
+                assert 0 <= left < right <= pages.size[0] and 0 <= top < bottom <= pages.size[1], text
+            for a, b in combinations(boxes, 2):
+                apart = a[2] <= b[0] + 0.1 or b[2] <= a[0] + 0.1 or a[3] <= b[1] or b[3] <= a[1]
+                assert apart, (draft.habits.seed, a, b)
+
+
+def test_other_documents_have_only_a_type(documents):
+    others = [draft.fields() for draft, _ in documents if draft.kind == "other"]
+    assert others and all(fields == {"document_type": "other"} for fields in others)
