@@ -1,1 +1,1 @@
-
+"""Learning from labelled values, and measuring the result."""

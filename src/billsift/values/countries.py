@@ -11,7 +11,8 @@ _BY_WORD = {word: code for code, country in COUNTRIES.items() for word in countr
 _BY_PHONE = {country["phone"]: code for code, country in COUNTRIES.items() if "phone" in country}
 _PATTERNS = "|".join(f"(?P<{code}>{country['pattern']})" for code, country in COUNTRIES.items() if "pattern" in country)
 _CUES = re.compile(
-    rf"\b(?=[A-Z])(?:{_PATTERNS}|(?P<prefix>[A-Z]{{2}}) ?(?:U?\d{{8}}|\d\d ?[A-Z\d]{{4}} ?\d{{4}}))|\+\(?(?P<phone>\d{{1,3}})"
+    rf"\b(?=[A-Z])(?:{_PATTERNS}|(?P<prefix>[A-Z]{{2}}) ?(?:U?\d{{8}}|\d\d ?[A-Z\d]{{4}} ?\d{{4}}))"
+    r"|\+\(?(?P<phone>\d{1,3})"
 )
 
 

@@ -35,7 +35,7 @@ def find_names(text: str) -> Iterator[tuple[int, int]]:
         if not _LETTERS.search(text, start, end) or end == len(text) - 1:
             continue
         yield start, end
-        if lead_in := _LEAD_IN.match(text[start:end]):
+        if (lead_in := _LEAD_IN.match(text[start:end])) and lead_in.end() < end - start:
             start += lead_in.end()
             yield start, end
         if not text[start : start + 1].isupper():

@@ -1,0 +1,1 @@
+"""From pages of words to invoices."""

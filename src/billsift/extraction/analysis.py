@@ -1,0 +1,85 @@
+"""One invoice, scored and decoded: everything that is known before confidences are put on it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from billsift.document import Page
+from billsift.extraction.checks import rows_sum, run_checks
+from billsift.extraction.currency import currency_options
+from billsift.extraction.decoding import decode
+from billsift.extraction.details import tax_lines, whole_address
+from billsift.extraction.line_items import find_line_items
+from billsift.extraction.options import Option, field_options
+from billsift.features.bag import invoice_bag, page_bag
+from billsift.features.evidence import Evidence
+from billsift.features.sheet import Sheet
+from billsift.fields import DOCUMENT_TYPES, Value
+from billsift.invoice import Check, LineItem, TaxLine, Terms
+from billsift.model.heads import Scores
+from billsift.model.neural import NeuralModel, PageScores
+from billsift.values.terms import parse_terms
+
+
+class ScoredPage(NamedTuple):
+    sheet: Sheet
+    scores: PageScores | None  # None where the page has no candidates
+
+
+@dataclass
+class Analysis:
+    evidence: Evidence
+    scores: Scores
+    ranked: dict[str, list[Option]]  # by the scorer alone
+    decoded: dict[str, list[Option]]  # jointly; also `currency` and `document_type`
+    line_items: tuple[LineItem, ...]
+    tax_lines: tuple[TaxLine, ...]
+
+    @cached_property
+    def values(self) -> dict[str, Value | None]:
+        return {field: options[0].value for field, options in self.decoded.items()}
+
+    @cached_property
+    def terms(self) -> Terms | None:
+        return parse_terms(str(self.values["payment_terms"])) if self.values["payment_terms"] else None
+
+    @cached_property
+    def checks(self) -> tuple[Check, ...]:
+        return run_checks(self.values, self.terms, self.line_items)
+
+
+def score_page(model: NeuralModel, page: Page) -> ScoredPage:
+    sheet = Sheet(page)
+    return ScoredPage(sheet, model.score_page(page_bag(sheet)) if sheet.candidates else None)
+
+
+def _document_types(scores: Scores) -> list[Option]:
+    weights = np.exp(scores.document_types - scores.document_types.max())
+    options = [Option(name, float(share)) for name, share in zip(DOCUMENT_TYPES, weights / weights.sum(), strict=True)]
+    return sorted(options, key=lambda option: -option.probability)
+
+
+def analyse(
+    model: NeuralModel,
+    pages: Sequence[ScoredPage],
+    date_order: str | None = None,
+    adjust: Callable[[Evidence, Scores], None] | None = None,
+) -> Analysis | None:
+    """None where the pages have no text. `adjust` may change the scores before they are decoded."""
+    scored = [(page.sheet, page.scores) for page in pages if page.scores]
+    if not scored:
+        return None
+    evidence = Evidence([sheet for sheet, _ in scored], date_order)
+    scores = model.score(evidence, [found for _, found in scored], invoice_bag(evidence))
+    if adjust:
+        adjust(evidence, scores)
+    items = find_line_items(evidence, scores)
+    ranked = field_options(evidence, scores)
+    decoded = decode(ranked, rows_sum(items))
+    decoded["vendor_address"] = [whole_address(evidence, scores, option) for option in decoded["vendor_address"][:3]]
+    decoded["currency"] = currency_options(evidence, decoded, str(decoded["vendor_address"][0].value or ""))
+    decoded["document_type"] = _document_types(scores)
+    return Analysis(evidence, scores, ranked, decoded, items, tax_lines(evidence, scores, decoded["tax"][0]))

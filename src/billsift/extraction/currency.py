@@ -1,0 +1,74 @@
+"""The currency of the total: from the marks beside the amounts, and the issuer's country."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from datetime import date
+
+from billsift.extraction.options import Option
+from billsift.features.evidence import Evidence
+from billsift.features.tokens import CURRENCY, word_tokens
+from billsift.layout.neighbours import NONE
+from billsift.values.countries import COUNTRIES, country_votes
+from billsift.values.currencies import MEANINGS, find_marks
+
+# How much each kind of evidence weighs.
+_AT_TOTAL, _AT_OTHER_AMOUNT, _ELSEWHERE, _HOME_COUNTRY, _NONE_PRINTED, _DOUBT = 30.0, 4.0, 1.5, 0.6, 0.15, 0.03
+_ISSUER_ADDRESS = 4
+_EURO_SINCE = date(2002, 1, 1)
+
+
+def _marks_beside(evidence: Evidence, index: int) -> list[str]:
+    """The nearest marks: touching the amount, or else in its group or the groups on either side."""
+    candidate, sheet = evidence.candidates[index], evidence.sheet(index)
+    text = evidence.group(index).text
+    touching = " ".join([*text[: candidate.start].split()[-1:], *text[candidate.end :].split()[:1]])
+    sides = (sheet.around_group.left[candidate.group], sheet.around_group.right[candidate.group])
+    beside = " ".join(sheet.groups[side].text for side in sides if side != NONE)
+    return find_marks(touching) or find_marks(text) or find_marks(beside)
+
+
+def _home_currencies(evidence: Evidence, address: str) -> Counter[str]:
+    votes = Counter(evidence.countries)
+    words = {token for word in address.split() for token in word_tokens(word)[0]}
+    for country, count in country_votes(address, words).items():
+        votes[country] += _ISSUER_ADDRESS * count
+    currencies: Counter[str] = Counter()
+    for country, count in votes.items():
+        currencies[COUNTRIES[country]["currency"]] += count
+    return currencies
+
+
+def currency_options(evidence: Evidence, decoded: Mapping[str, list[Option]], address: str) -> list[Option]:
+    weights: dict[str, float] = defaultdict(float)
+    for field in ("total", "amount_due", "subtotal", "tax"):
+        marks = next(filter(None, (_marks_beside(evidence, index) for index in decoded[field][0].places[:3])), [])
+        for mark in marks[:2]:
+            weights[mark] += _AT_TOTAL if field == "total" else _AT_OTHER_AMOUNT
+    printed: Counter[str] = Counter()
+    for sheet in evidence.sheets:
+        for group, start, end in zip(
+            sheet.groups, sheet.group_starts.tolist(), sheet.group_ends.tolist(), strict=False
+        ):
+            if CURRENCY in (tokens := sheet.tokens[start:end]) or "rupees" in tokens:
+                printed.update(find_marks(group.text))
+    for mark, count in printed.items():
+        # A lone word such as PEN or RON is as likely a product or a name.
+        weights[mark] += min(count, 4) * _ELSEWHERE * (0.25 if count == 1 and mark.isalpha() else 1)
+
+    home = _home_currencies(evidence, address)
+    named = {MEANINGS[mark][0]: weight for mark, weight in weights.items() if len(MEANINGS[mark]) == 1}
+    votes: dict[str | None, float] = defaultdict(float, {None: _NONE_PRINTED})
+    for mark, weight in weights.items():
+        meanings = MEANINGS[mark]
+        odds = [
+            (0.01 if rank else 0.5) + home[code] ** 2 + 100 * named.get(code, 0) for rank, code in enumerate(meanings)
+        ]
+        for code, share in zip(meanings, odds, strict=True):
+            votes[code] += weight * share / sum(odds)
+    issued = decoded["invoice_date"][0].value
+    for code, count in home.items():
+        if not (code == "EUR" and isinstance(issued, date) and issued < _EURO_SINCE):
+            votes[code] += _HOME_COUNTRY * count**2 / home.total()
+    whole = sum(votes.values()) + _DOUBT
+    ranked = sorted(votes.items(), key=lambda vote: -vote[1])
+    return [Option(code, weight / whole, decoded["total"][0].places[:1], derived=True) for code, weight in ranked]

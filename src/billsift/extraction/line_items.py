@@ -1,0 +1,133 @@
+"""Rows built around the amounts that the scorer takes for line items."""
+
+import re
+from collections import defaultdict
+from decimal import Decimal
+from itertools import pairwise, product
+
+import numpy as np
+
+from billsift.extraction.checks import product_holds
+from billsift.features.evidence import Evidence
+from billsift.geometry import Box, union
+from billsift.invoice import LineItem
+from billsift.model.heads import Floats, Scores
+from billsift.values.amounts import as_money
+
+_CELL_REACH, _DESCRIPTION_REACH, _SAME_LINE = 2.4, 12.0, 0.5  # in lines
+_PRODUCT_HOLDS = 6.0  # as a factor on the odds
+_WORD = re.compile(r"[^\W\d_]")
+
+
+def _anchors(evidence: Evidence, probabilities: Floats) -> list[int]:
+    """The likeliest amount of each line whose amounts are likely enough together."""
+    lines: list[list[int]] = []
+    likely = np.flatnonzero(probabilities > 0.08)
+    for index in likely[np.argsort(evidence.levels[likely], kind="stable")].tolist():
+        if not lines or evidence.levels[index] - evidence.levels[lines[-1][0]] > _SAME_LINE:
+            lines.append([])
+        lines[-1].append(index)
+    return [max(line, key=lambda i: probabilities[i]) for line in lines if probabilities[line].sum() > 0.45]
+
+
+def _nearest_rows(evidence: Evidence, anchors: list[int], probabilities: Floats) -> dict[int, list[tuple[int, float]]]:
+    """For each row, the likely candidates that stand nearer to it than to any other, likeliest first."""
+    likely = np.flatnonzero(probabilities > 0.05)
+    levels, own = evidence.levels[anchors], evidence.levels[likely]
+    nearest = np.searchsorted((levels[1:] + levels[:-1]) / 2, own + 0.05)
+    rows = defaultdict(list)
+    for index, row, distance in zip(likely.tolist(), nearest.tolist(), np.abs(levels[nearest] - own), strict=True):
+        if distance <= _CELL_REACH:
+            rows[row].append((index, min(float(probabilities[index]), 0.999) / (1 + 0.1 * distance)))
+    return {row: sorted(found, key=lambda cell: -cell[1])[:3] for row, found in rows.items()}
+
+
+def _factors(
+    evidence: Evidence, anchor: int, quantities: list[tuple[int, float]], prices: list[tuple[int, float]]
+) -> tuple[int | None, int | None]:
+    """The quantity and price, each possibly absent, that are likeliest given that they should multiply out."""
+
+    def odds(pair: tuple[tuple[int | None, float], ...]) -> float:
+        (quantity, of_quantity), (price, of_price) = pair
+        if quantity is None or price is None:
+            return of_quantity * of_price * (quantity != anchor)
+        if evidence.overlap(quantity, price) or evidence.overlap(quantity, anchor):
+            return 0.0
+        holds = product_holds(*(evidence.amounts[index] for index in (quantity, price, anchor)))
+        return of_quantity * of_price * (_PRODUCT_HOLDS if holds and price != anchor else 1.0)
+
+    choices = ([*found, (None, 1 - found[0][1] if found else 1.0)] for found in (quantities, prices))
+    (quantity, _), (price, _) = max(product(*choices), key=odds)
+    return quantity, price
+
+
+def _descriptions(evidence: Evidence, anchors: list[int], probabilities: Floats) -> list[list[int]]:
+    """Share the lines of description out: at a clear gap between two rows, or else as the first row has them."""
+    likely = [i for i in np.flatnonzero(probabilities > 0.25).tolist() if evidence.is_whole_group(i)]
+    likely.sort(key=lambda index: evidence.levels[index])
+    levels, lines = evidence.levels[anchors], evidence.levels[likely]
+    leading = int(((lines < levels[0] - _SAME_LINE) & (lines > levels[0] - 4) & (probabilities[likely] > 0.5)).sum())
+    trailing = bool(((lines > levels[-1] + _SAME_LINE) & (lines < levels[-1] + 4)).any())
+    cuts = []
+    for upper, lower in pairwise(levels):
+        between = lines[np.searchsorted(lines, upper + _SAME_LINE) : np.searchsorted(lines, lower - _SAME_LINE)]
+        edges = np.concatenate([[upper], between, [lower]])
+        gaps = np.diff(edges)
+        widest = int(gaps.argmax())
+        if len(gaps) > 1 and gaps[widest] < 1.15 * np.sort(gaps)[-2]:
+            widest = len(gaps) - 1 if not leading else 0 if not trailing else max(len(gaps) - 1 - leading, 0)
+        cuts.append((edges[widest] + edges[widest + 1]) / 2)
+    rows: list[list[int]] = [[] for _ in anchors]
+    for index, row in zip(likely, np.searchsorted(cuts, lines).tolist(), strict=True):
+        if abs(evidence.levels[index] - levels[row]) <= _DESCRIPTION_REACH:
+            rows[row].append(index)
+    return [sorted([i for i in row if probabilities[i] > 0.45] or row) for row in rows]
+
+
+def _without_cells(evidence: Evidence, index: int, cells: list[int]) -> str:
+    """A group's text less the figures at its ends, where grouping joined them to it."""
+    text = evidence.candidates[index].text
+    start, end = 0, len(text)
+    inside = [evidence.candidates[cell] for cell in cells if evidence.overlap(cell, index)]
+    for cell in sorted(inside, key=lambda cell: -cell.start):
+        if not _WORD.search(text, cell.end, end) and _WORD.search(text, 0, cell.start):
+            end = cell.start
+        elif cell.start == 0 and text[cell.end : cell.end + 1] == " ":
+            start = cell.end
+    return text[start:end].strip(" $€£")
+
+
+def find_line_items(evidence: Evidence, scores: Scores) -> tuple[LineItem, ...]:
+    of_amount = scores.role("item_amount")
+    anchors = _anchors(evidence, of_amount)
+    if not anchors:
+        return ()
+    quantities, prices, rates, codes = (
+        _nearest_rows(evidence, anchors, scores.role(f"item_{cell}"))
+        for cell in ("quantity", "unit_price", "tax_rate", "product_code")
+    )
+    items = []
+    for row, lines in enumerate(_descriptions(evidence, anchors, scores.role("item_description"))):
+        anchor = anchors[row]
+        quantity, price = _factors(evidence, anchor, quantities.get(row, []), prices.get(row, []))
+        rate, code = (next((i for i, share in found.get(row, []) if share > 0.5), None) for found in (rates, codes))
+        cells = [index for index in (anchor, quantity, price, rate, code) if index is not None]
+        figures: list[Decimal | None] = [
+            None if i is None else evidence.amounts[i] for i in (quantity, price, anchor, rate)
+        ]
+        page = evidence.sheet(anchor).page
+        items.append(
+            LineItem(
+                description=" ".join(_without_cells(evidence, index, cells) for index in lines) or None,
+                quantity=figures[0],
+                unit_price=None if figures[1] is None else as_money(figures[1]),
+                amount=as_money(evidence.amounts[anchor]),
+                product_code=None if code is None else evidence.candidates[code].text,
+                tax_rate=figures[3],
+                confidence=float(of_amount[anchor]),
+                page=page.number,
+                box=page.view_box(union(Box(*box) for box in evidence.boxes[cells + lines].tolist())),
+                adds_up=product_holds(*figures[:3]),
+            )
+        )
+    return tuple(items)

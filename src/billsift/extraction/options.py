@@ -1,0 +1,113 @@
+"""The values that each field could take, with the probability that the scorer gives them."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import product
+
+import numpy as np
+
+from billsift.features.evidence import Evidence
+from billsift.fields import KINDS, Value
+from billsift.model.heads import CHOICES, Scores
+from billsift.values.names import name_key
+from billsift.values.terms import parse_terms
+from billsift.values.text import letters
+
+_NEGLIGIBLE = 1e-4
+_MOST_CANDIDATES, _MOST_TAX_PARTS = 16, 5
+_FIGURES = re.compile(r"\d+")
+
+
+@dataclass(slots=True)
+class Option:
+    value: Value | None
+    probability: float
+    places: tuple[int, ...] = ()  # the candidates that print it, likeliest first; or those that add up to it
+    derived: bool = False
+
+
+def _same_phrase(field: str, first: str, second: str) -> bool:
+    """Two spans that differ only in where they are cut."""
+    if KINDS[field] == "terms":
+        if set(_FIGURES.findall(first)) != set(_FIGURES.findall(second)) or parse_terms(first) != parse_terms(second):
+            return False
+        shorter, longer = sorted((letters(first), letters(second)), key=len)
+        return shorter in longer
+    shorter, longer = sorted((name_key(first), name_key(second)), key=len)
+    return shorter in longer and 2 * len(shorter) >= len(longer)
+
+
+def _add(field: str, options: list[Option], new: Option) -> None:
+    phrase = KINDS[field] in ("terms", "name") and new.value is not None
+    for option in options:
+        if option.value == new.value or (
+            phrase and option.value and _same_phrase(field, str(option.value), str(new.value))
+        ):
+            option.probability += new.probability
+            if option.derived == new.derived:
+                option.places += new.places
+            return
+    options.append(new)
+
+
+def _value(evidence: Evidence, field: str, index: int) -> Value | None:
+    value = evidence.value(index, KINDS[field])
+    if isinstance(value, Decimal):
+        if field in ("tax", "discount", "shipping") and not value:
+            return None
+        return abs(value) if field == "discount" else value
+    if field == "iban":
+        return str(value).replace(" ", "")
+    return value.strip(" ,:;") if isinstance(value, str) else value
+
+
+def tax_parts(evidence: Evidence, scores: Scores) -> dict[Decimal, list[tuple[int, float]]]:
+    """The amounts that look like one of the invoice's taxes, with each place and its probability."""
+    probabilities = scores.role("tax_part")
+    parts: dict[Decimal, list[tuple[int, float]]] = defaultdict(list)
+    for index in np.argsort(-probabilities, kind="stable")[:_MOST_CANDIDATES].tolist():
+        value = evidence.value(index, "amount") if probabilities[index] > 0.01 else None
+        if isinstance(value, Decimal) and value and (value in parts or len(parts) < _MOST_TAX_PARTS):
+            parts[value].append((index, float(probabilities[index])))
+    return parts
+
+
+def _tax_sums(evidence: Evidence, scores: Scores) -> list[Option]:
+    """Sums of two or more taxes. An amount that is printed twice may be two equal taxes, or one repeated."""
+    ways = []
+    for value, places in tax_parts(evidence, scores).items():
+        first, second = min(places[0][1], 0.999), places[1][1] / 2 if len(places) > 1 else 0.0
+        uses = [(value, (), 1 - first), (value, (places[0][0],), first * (1 - second))]
+        ways.append(uses + [(value, (places[0][0], places[1][0]), first * second)] if second else uses)
+    shares: Counter[Decimal] = Counter()
+    addends: dict[Decimal, tuple[int, ...]] = {}
+    for way in product(*ways):
+        if len(used := tuple(index for _, places, _ in way for index in places)) > 1:
+            total = sum((value * len(places) for value, places, _ in way), Decimal(0))
+            shares[total] += float(np.prod([share for *_, share in way]))  # type: ignore[assignment]
+            addends.setdefault(total, used)
+    whole = sum(shares.values()) + 0.02  # where no two taxes are found, there is no sum to believe in
+    return [Option(total, share / whole, addends[total], derived=True) for total, share in shares.most_common(4)]
+
+
+def field_options(evidence: Evidence, scores: Scores) -> dict[str, list[Option]]:
+    """For each field, likeliest first, and always with "absent"."""
+    summed = np.full(len(CHOICES), -np.inf, dtype=np.float32)
+    summed[CHOICES.index("tax")] = scores.summed_tax
+    logits = np.vstack([scores.choices, scores.absent, summed]).T
+    weights = np.exp(np.maximum(logits - logits.max(axis=1, keepdims=True), -50))
+    table = weights / weights.sum(axis=1, keepdims=True)
+    result = {}
+    for field, row in zip(CHOICES, table, strict=True):
+        options = [Option(None, max(float(row[-2]), 1e-7))]
+        likely = np.flatnonzero(row[:-2] > _NEGLIGIBLE)
+        for probability, index in sorted(zip((-row[likely]).tolist(), likely.tolist(), strict=True))[:_MOST_CANDIDATES]:
+            _add(field, options, Option(_value(evidence, field, index), -probability, (index,)))
+        if row[-1] > _NEGLIGIBLE:
+            for option in _tax_sums(evidence, scores):
+                option.probability *= float(row[-1])
+                _add(field, options, option)
+        result[field] = sorted(options, key=lambda option: -option.probability)
+    return result

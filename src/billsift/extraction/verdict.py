@@ -1,0 +1,68 @@
+"""Whether an invoice is safe to book unseen, and if not, why."""
+
+import math
+from collections.abc import Iterator, Mapping
+from decimal import Decimal
+
+from billsift.fields import CORE, VOUCHED
+from billsift.invoice import FieldValue, Invoice, Reason
+
+# `ok` needs this probability that everything it vouches for is right at once.
+MIN_JOINT_CONFIDENCE = 0.85
+MIN_FIELD_CONFIDENCE = 0.9
+_FAILED_CHECKS = {
+    "sums": ("total", "subtotal, discount, shipping and tax do not add up to the total"),
+    "iban": ("iban", "the IBAN's checksum is wrong"),
+}
+
+
+def _doubt(name: str, field: FieldValue) -> Reason:
+    label = name.replace("_", " ")
+    rival = next((other.to_dict()["value"] for other in field.alternatives if other.value is not None), None)
+    if field.value is None:
+        return Reason(
+            "maybe_missed",
+            name,
+            f"no {label} was found, but " + (f"it may be {rival}" if rival else "there may be one"),
+        )
+    return Reason("low_confidence", name, f"the {label} is in doubt" + (f": it may be {rival}" if rival else ""))
+
+
+def _doubts(fields: Mapping[str, FieldValue], type_confidence: float) -> Iterator[Reason]:
+    # An absent amount due, currency or vendor misleads nobody; a wrong one does.
+    vouched = {name: fields[name] for name in VOUCHED if name in CORE or fields[name].value is not None}
+    vouched["document_type"] = FieldValue("", type_confidence)
+    ranked = sorted(vouched, key=lambda name: vouched[name].confidence)
+    for position, name in enumerate(ranked):
+        rest = math.prod(vouched[other].confidence for other in ranked[position:])
+        if vouched[name].confidence >= MIN_FIELD_CONFIDENCE and rest >= MIN_JOINT_CONFIDENCE:
+            return
+        yield _doubt(name, vouched[name])
+
+
+def reasons_to_review(invoice: Invoice, type_confidence: float, open_dates: Mapping[str, str]) -> tuple[Reason, ...]:
+    """`open_dates` gives the other reading of each date whose day and month order nothing settles."""
+    if invoice.document_type == "other":
+        return (Reason("not_an_invoice", None, "this does not look like an invoice, credit note or receipt"),)
+    reasons = [
+        Reason("ambiguous_date", name, f"day and month may be swapped ({other}): check it, or set --date-order")
+        for name, other in open_dates.items()
+    ]
+    needed = (
+        ("total", "invoice_date") if invoice.document_type == "receipt" else ("total", "invoice_date", "invoice_number")
+    )
+    reasons += [
+        Reason("missing", name, f"no {name.replace('_', ' ')} was found")
+        for name in needed
+        if invoice.fields[name].value is None
+    ]
+    total = invoice.total.value
+    if invoice.document_type == "invoice" and isinstance(total, Decimal) and total < 0:
+        reasons.append(Reason("negative_total", "total", "the total is negative: this may be a credit note"))
+    reasons += [
+        Reason("check_failed", *_FAILED_CHECKS[check.name])
+        for check in invoice.checks
+        if not check.passed and check.name in _FAILED_CHECKS
+    ]
+    named = {reason.field for reason in reasons}
+    return (*reasons, *(doubt for doubt in _doubts(invoice.fields, type_confidence) if doubt.field not in named))

@@ -1,0 +1,1 @@
+"""Candidates, and the named features that describe each of them."""

@@ -1,0 +1,83 @@
+"""The candidates of one invoice, each in the reading that the whole document supports."""
+
+from collections.abc import Sequence
+from datetime import date
+from decimal import Decimal
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from billsift.features.candidates import TERMS, TEXT
+from billsift.features.sheet import Sheet
+from billsift.fields import Kind, Value
+from billsift.layout.groups import Group
+from billsift.values.amounts import as_money, decimal_mark
+from billsift.values.countries import country_votes
+from billsift.values.currencies import THREE_DECIMALS
+from billsift.values.date_order import DateOrder, date_order
+from billsift.values.names import name_key
+from billsift.values.terms import parse_terms
+
+
+class Evidence:
+    def __init__(self, sheets: Sequence[Sheet], forced_order: str | None = None) -> None:
+        self.sheets = sheets
+        self.candidates = [candidate for sheet in sheets for candidate in sheet.candidates]
+        self.sheet_of = np.repeat(np.arange(len(sheets)), [len(sheet.candidates) for sheet in sheets])
+        self.types = np.concatenate([sheet.types for sheet in sheets])
+        self.boxes = np.concatenate([sheet.boxes for sheet in sheets])
+        first_rows = np.cumsum([0, *(sheet.rows[-2] + 1 for sheet in sheets)])
+        self.rows = np.concatenate([sheet.rows[sheet.owners] for sheet in sheets]) + first_rows[self.sheet_of]
+        self.text = "\n".join(sheet.text for sheet in sheets)
+        self.words = set().union(*(sheet.tokens for sheet in sheets))
+        self.countries = country_votes(self.text, self.words)
+
+        self.decimal_mark = decimal_mark(c.amount for c in self.candidates if c.amount)
+        if not self.decimal_mark and any(code in self.text for code in THREE_DECIMALS):
+            self.decimal_mark = "."
+        self.amounts = {i: c.amount.read(self.decimal_mark) for i, c in enumerate(self.candidates) if c.amount}
+
+        terms = [self.candidates[index] for index in np.flatnonzero(self.types & TERMS)]
+        phrases = {c.group: c.text for c in sorted(terms, key=lambda c: len(c.text))}
+        self.net_days = {days for text in phrases.values() if (days := parse_terms(text).net_days)}
+        printed = {i: c.date for i, c in enumerate(self.candidates) if c.date}
+        if forced_order:
+            self.date_order = DateOrder(forced_order, settled=True)
+        else:
+            self.date_order = date_order(list(printed.values()), self.net_days, self.countries, "$" in self.text)
+        self.dates = {i: found.read(self.date_order.order) for i, found in printed.items()}
+        self.keys = [self._key(index) for index in range(len(self.candidates))]
+
+    def _key(self, index: int) -> Decimal | date | str:
+        """What repeats of one value share."""
+        candidate = self.candidates[index]
+        if candidate.date:
+            return self.dates[index]
+        if candidate.amount:
+            return abs(self.amounts[index])
+        return name_key(candidate.text) if candidate.types == TEXT else candidate.text.replace(" ", "").lower()
+
+    def sheet(self, index: int) -> Sheet:
+        return self.sheets[self.sheet_of[index]]
+
+    def group(self, index: int) -> Group:
+        return self.sheet(index).groups[self.candidates[index].group]
+
+    def is_whole_group(self, index: int) -> bool:
+        return len(self.candidates[index].text) == len(self.group(index).text)
+
+    def overlap(self, first: int, second: int) -> bool:
+        a, b = self.candidates[first], self.candidates[second]
+        return a.group == b.group and a.start < b.end and b.start < a.end and self.sheet(first) is self.sheet(second)
+
+    @cached_property
+    def levels(self) -> NDArray[np.float64]:
+        """How far down the invoice each candidate stands, in lines. Pages are far apart."""
+        line_heights = np.array([sheet.line_height for sheet in self.sheets])[self.sheet_of]
+        return (self.boxes[:, 1] + self.boxes[:, 3]) / (2 * line_heights) + 10_000.0 * self.sheet_of
+
+    def value(self, index: int, kind: Kind) -> Value:
+        if kind == "amount":
+            return as_money(self.amounts[index])
+        return self.dates[index] if kind == "date" else self.candidates[index].text

@@ -1,0 +1,139 @@
+"""Numeric features that relate a candidate to the rest of its invoice."""
+
+import re
+from collections import Counter
+
+import numpy as np
+from numpy.typing import NDArray
+
+from billsift.features.candidates import TEXT
+from billsift.features.evidence import Evidence
+from billsift.features.placement import Columns
+from billsift.values.date_order import USUAL_TERMS
+
+_USUAL_RATES = (5, 5.5, 6, 7, 8, 9, 10, 12, 13, 15, 16, 18, 19, 20, 21, 22, 23, 25)
+_MOST_COMPARED = 48  # sums are sought among this many amounts, so that long tables stay fast
+_DOMAIN = re.compile(r"(?:@|www\.|://(?!www))([A-Za-z\d-]{4,})\.")
+
+
+def _spread(columns: Columns, indexes: NDArray[np.intp], count: int) -> Columns:
+    """Columns over some candidates, as columns over all."""
+    table = np.zeros((len(columns), count), dtype=np.float32)
+    table[:, indexes] = list(columns.values())
+    return dict(zip(columns, table, strict=True))
+
+
+def _among(values: NDArray[np.float64], ordered: NDArray[np.float64], tolerance: float = 1.01) -> NDArray[np.bool_]:
+    padded = np.append(ordered, np.inf)
+    return padded[np.searchsorted(padded, values - tolerance)] <= values + tolerance
+
+
+def repetition(evidence: Evidence) -> Columns:
+    counts = Counter(evidence.keys)
+    first = {key: index for index, key in reversed(list(enumerate(evidence.keys)))}
+    domains = {match.lower().replace("-", "") for match in _DOMAIN.findall(evidence.text)[:20]}
+    in_domain = np.zeros(len(evidence.keys), dtype=bool)
+    for index in np.flatnonzero(evidence.types == TEXT) if domains else ():
+        key = str(evidence.keys[index])
+        in_domain[index] = len(key) >= 3 and any(key[:6] == domain[:6] or key in domain for domain in domains)
+    pages = evidence.sheet_of
+    return {
+        "repeats": np.log(np.minimum([counts[key] for key in evidence.keys], 8)),
+        "first_of_repeats": np.array([first[key] for key in evidence.keys]) == np.arange(len(pages)),
+        "in_web_address": in_domain,
+        "first_page": pages == 0,
+        "last_page": pages == pages[-1],
+    }
+
+
+def arithmetic(evidence: Evidence) -> Columns:
+    """Amounts are compared in cents and without their signs."""
+    indexes = np.fromiter(evidence.amounts, dtype=np.intp)
+    printed = [c.amount for c in evidence.candidates if c.amount]
+    cents = np.abs(np.array(list(evidence.amounts.values()), dtype=np.float64)) * 100
+    percent = np.array([amount.percent for amount in printed], dtype=bool)
+    money = np.array([bool(amount.mark) for amount in printed], dtype=bool) & ~percent
+    if money.sum() < 2:
+        money = ~percent
+    money &= cents > 0
+    distinct = np.unique(cents[money])
+    half = _MOST_COMPARED // 2
+    pool = np.unique(np.append(distinct[-half:], cents[money][-half:])) if len(distinct) > 2 * half else distinct
+    largest = distinct[-1] if len(distinct) else 1.0
+    own = cents[:, None]
+    printed_rates = np.unique(cents[percent & (cents > 0) & (cents < 4000)])[:8] / 10000
+    columns: Columns = {
+        "magnitude": np.log10(cents + 1) / 6,
+        "is_largest": cents == largest,
+        "share_of_largest": np.minimum(cents / largest, 1.5),
+        "size_rank": 1 / (1 + len(distinct) - np.searchsorted(distinct, cents, side="right")),
+        "is_sum": (_among(own - pool, pool, 0.5) & (own != 2 * pool)).any(axis=1),
+        "is_addend": (_among(own + pool, pool, 0.5) & (own != pool)).any(axis=1),
+        "is_double": _among(cents / 2, pool, 0.5),
+        "is_half": _among(cents * 2, pool, 0.5),
+        "is_sum_with_split_tax": _among(own - 2 * pool, pool, 0.5).any(axis=1),
+        "is_split_tax": _among(2 * own + pool, pool, 0.5).any(axis=1),
+    }
+    for name, rates in (("usual", np.array(_USUAL_RATES) / 100), ("printed", printed_rates)):
+        taxes = np.sort(np.outer(pool, rates), axis=None)
+        columns[f"is_tax_at_{name}_rate"] = _among(cents, taxes, 0.6)
+        columns[f"is_net_at_{name}_rate"] = _among(own * rates, pool, 0.6).any(axis=1)
+        columns[f"is_gross_at_{name}_rate"] = _among(own * (rates / (1 + rates)), pool, 0.6).any(axis=1)
+    columns |= _sequences(evidence, indexes, cents, money)
+    return _spread({name: column * (cents > 0) for name, column in columns.items()}, indexes, len(evidence.keys))
+
+
+def _sequences(
+    evidence: Evidence, indexes: NDArray[np.intp], cents: NDArray[np.float64], money: NDArray[np.bool_]
+) -> Columns:
+    """Products along a row, and running sums down the last figures of the rows."""
+    rows = evidence.rows[indexes]
+    count = len(cents)
+    back = np.arange(count)[:, None] - np.arange(1, 6)
+    earlier = np.where((back >= 0) & (rows[np.maximum(back, 0)] == rows[:, None]), cents[np.maximum(back, 0)], 0)
+    products = np.abs(earlier[:, :, None] * earlier[:, None, :] / 100 - cents[:, None, None]) < 1.01
+    factors = (products & ~np.eye(5, dtype=bool)).any(axis=2) & (cents > 0)[:, None]
+    is_factor = np.zeros(count, dtype=bool)
+    is_factor[back[factors & (back >= 0)]] = True
+
+    column = np.flatnonzero(money)
+    column = column[np.append(np.diff(rows[column]) > 0, True)] if len(column) else column
+    running = np.append(0, np.cumsum(cents[column]))
+    sums_run, in_run, after_sum = np.zeros((3, count), dtype=bool)
+    run_start = np.minimum(np.searchsorted(running, running[:-1] - cents[column] - 0.5), len(column))
+    found = (np.abs(running[:-1] - running[run_start] - cents[column]) < 0.5) & (run_start < np.arange(len(column)) - 1)
+    sums_run[column] = found
+    after_sum[column] = np.cumsum(found) > found
+    for end in np.flatnonzero(found):
+        in_run[column[run_start[end] : end]] = True
+    last_in_row = np.zeros(count, dtype=bool)
+    last_in_row[column] = True
+    return {
+        "is_product": factors.any(axis=1),
+        "is_factor": is_factor,
+        "last_in_row": last_in_row,
+        "sums_those_above": sums_run,
+        "summed_below": in_run,
+        "below_a_sum": after_sum,
+    }
+
+
+def calendar(evidence: Evidence) -> Columns:
+    days = np.array([day.toordinal() for day in evidence.dates.values()], dtype=np.float64)
+    distinct = np.unique(days)
+    own, usual = days[:, None], np.array(sorted(USUAL_TERMS))
+    stated = np.array(sorted(evidence.net_days), dtype=np.float64)
+    earlier = np.searchsorted(distinct, days)
+    later = len(distinct) - 1 - earlier
+    columns: Columns = {
+        "only_date": earlier + later == 0,
+        "earliness": 1 / (1 + earlier),
+        "lateness": 1 / (1 + later),
+        "first_date": np.arange(len(days)) == 0,
+        "far_from_other_dates": np.abs(days - (np.sort(days)[len(days) // 2] if len(days) else 0)) > 200,
+        "usual_term_after_a_date": _among(own - usual, distinct, 0.5).any(axis=1),
+        "usual_term_before_a_date": _among(own + usual, distinct, 0.5).any(axis=1),
+        "stated_term_after_a_date": _among(own - stated, distinct).any(axis=1),
+        "stated_term_before_a_date": _among(own + stated, distinct).any(axis=1),
+    }
+    return _spread(columns, np.fromiter(evidence.dates, dtype=np.intp), len(evidence.keys))

@@ -1,0 +1,54 @@
+"""Numeric features of a candidate's own text."""
+
+import numpy as np
+
+from billsift.features.candidates import Type
+from billsift.features.placement import Columns
+from billsift.features.sheet import Sheet
+from billsift.values.identifiers import looks_like_iban
+
+_CLASSES = {"digits": str.isdigit, "capitals": str.isupper, "small_letters": str.islower, "spaces": str.isspace}
+# Characters beyond Latin count as none of the classes.
+_CLASS_TABLE = np.array([[test(chr(code)) for test in _CLASSES.values()] for code in range(0x180)] + [[False] * 4])
+_SPACE = ord(" ")
+
+
+def own_type(sheet: Sheet) -> Columns:
+    amounts = [candidate.amount for candidate in sheet.candidates]
+    flags = np.array(
+        [(bool(a.mark), a.percent, a.with_point < 0, not a.with_point) if a else (False,) * 4 for a in amounts]
+    )
+    return (
+        {f"is_{flag.name.lower()}": sheet.types & int(flag) > 0 for flag in Type}
+        | dict(zip(("two_decimals", "percent", "negative", "zero"), flags.T, strict=True))
+        | {"like_iban": np.array([looks_like_iban(candidate.text) for candidate in sheet.candidates])}
+    )
+
+
+def shape(sheet: Sheet) -> Columns:
+    codes = np.frombuffer(f"\n{sheet.text}\n".encode("utf-32-le", "replace"), dtype=np.uint32)
+    offsets = np.cumsum([1, *(len(group.text) + 1 for group in sheet.groups)])
+    starts, ends = np.array([(c.start, c.end) for c in sheet.candidates]).T + offsets[sheet.owners]
+    classes = _CLASS_TABLE[np.minimum(codes, len(_CLASS_TABLE) - 1)]
+    running = classes.cumsum(axis=0)
+    counts, length = (running[ends - 1] - running[starts - 1]).T, ends - starts
+    return (
+        {f"share_of_{name}": count / length for name, count in zip(_CLASSES, counts, strict=True)}
+        | {f"{limit}_digits_or_more": counts[0] >= limit for limit in (1, 3, 5, 9)}
+        | {
+            "length": np.log(length) / 3,
+            "word_count": np.log1p(counts[3]) / 2,
+            "leading_zero": codes[starts] == ord("0"),
+            "opens_with_capital": classes[starts, 1],
+            "opens_group": starts == offsets[sheet.owners],
+            "ends_group": ends + 1 == offsets[sheet.owners + 1],
+            "share_of_group": length / (offsets[sheet.owners + 1] - offsets[sheet.owners]),
+            "joined_before": codes[starts - 1] > _SPACE,
+            "joined_after": codes[ends] > _SPACE,
+            "digit_before": classes[starts - 1, 0]
+            | classes[np.maximum(starts - 2, 0), 0] & (codes[starts - 1] >= _SPACE),
+            "digit_after": classes[ends, 0]
+            | classes[np.minimum(ends + 1, len(codes) - 1), 0] & (codes[ends] >= _SPACE),
+            "ends_with_colon": codes[ends - 1] == ord(":"),
+        }
+    )

@@ -1,0 +1,1 @@
+"""Words into groups, and which group stands next to which."""

@@ -1,0 +1,102 @@
+"""Examples joined into the arrays of one training step."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from billsift.features.bag import Links
+from billsift.features.tokens import pair_feature, token_features
+from billsift.learning.alignment import Targets
+from billsift.learning.examples import Example
+from billsift.model.heads import Floats
+from billsift.model.network import Graph
+from billsift.model.vocabulary import UNKNOWN, Vocabulary
+
+# Shares hidden in each step, so that no one word or direction is relied on.
+TOKEN_DROPOUT, FEATURE_DROPOUT, PAIR_DROPOUT, RULE_DROPOUT = 0.04, 0.15, 0.25, 0.04
+
+
+def build_vocabulary(examples: Iterable[Example], min_layouts: int, size: int) -> Vocabulary:
+    """The most widespread features among those seen in several layouts."""
+    by_layout: dict[str, set[tuple[str, str]]] = {}
+    for example in examples:
+        by_layout.setdefault(example.layout, set()).update(zip(example.previous_tokens, example.tokens, strict=True))
+    features: dict[str, list[str]] = {}
+    counts: Counter[str] = Counter()
+    for pairs in by_layout.values():
+        tokens = {token for _, token in pairs}
+        features |= {token: token_features(token) for token in tokens - features.keys()}
+        counts.update({name for token in tokens for name in features[token]})
+        counts.update(pair_feature(*pair) for pair in pairs)
+    ranked = sorted((-count, name) for name, count in counts.items() if count >= min_layouts)
+    return Vocabulary(sorted(name for _, name in ranked[:size]))
+
+
+class Batch(NamedTuple):
+    rows: NDArray[np.intp]  # of the embedding
+    mixture: csr_array  # distinct tokens and pairs x rows
+    placement: csr_array  # tokens x distinct tokens and pairs
+    ranges: NDArray[np.int32]
+    page_numbers: Floats
+    invoice_numbers: Floats
+    types: NDArray[np.intp]
+    graph: Graph
+    targets: list[Targets]
+
+
+class Batcher:
+    def __init__(self, vocabulary: Vocabulary, examples: Sequence[Example]) -> None:
+        self.examples = examples
+        ids: dict[str, int] = {}
+        self._tokens = [np.array([ids.setdefault(t, len(ids)) for t in e.tokens], dtype=np.intp) for e in examples]
+        self._pairs = [vocabulary.pairs(e.previous_tokens, e.tokens) + len(ids) for e in examples]
+        rows, shares, starts = vocabulary.mixtures(ids)
+        # Each pair is a mixture of its own row alone.
+        every_row = np.arange(len(vocabulary))
+        rows, shares = np.append(rows, every_row), np.append(shares, np.ones(len(every_row), dtype=np.float32))
+        self._mixtures = csr_array((shares, rows, np.append(starts, starts[-1] + 1 + every_row)))
+        self._mixtures.data[self._mixtures.indices == UNKNOWN] = 0
+        self._mixtures.eliminate_zeros()
+
+    def batch(self, chosen: Sequence[int], random: np.random.Generator) -> Batch:
+        examples = [self.examples[index] for index in chosen]
+        items = np.column_stack([np.concatenate([ids[i] for i in chosen]) for ids in (self._tokens, self._pairs)])
+        distinct, columns = np.unique(items.ravel(), return_inverse=True)
+        kept = (random.random((len(items), 1)) > TOKEN_DROPOUT) & (random.random(items.shape) > (0, PAIR_DROPOUT))
+        placement = csr_array((kept.astype(np.float32).ravel(), columns, np.arange(0, items.size + 1, 2)))
+        mixture = self._mixtures[distinct]
+        rows, row_columns = np.unique(mixture.indices, return_inverse=True)
+        sizes = np.diff(mixture.indptr)
+        kept = (random.random(mixture.nnz) > FEATURE_DROPOUT) | np.repeat(sizes == 1, sizes)
+        mixture = csr_array((mixture.data * kept, row_columns, mixture.indptr), shape=(len(distinct), len(rows)))
+
+        counts = [len(example.types) for example in examples]
+
+        def joined(arrays: Iterable[NDArray[np.integer]], sizes: Sequence[int]) -> NDArray[np.intp]:
+            offsets = np.cumsum([0, *sizes], dtype=np.int32)
+            return np.concatenate([np.where(a < 0, a, a + offset) for a, offset in zip(arrays, offsets, strict=False)])
+
+        ranges = joined((e.ranges for e in examples), [len(e.tokens) for e in examples]).astype(np.int32)
+        ranges[random.random(ranges.shape[:2]) < RULE_DROPOUT] = 0
+        values, page_rows, previous, following = zip(*(example.links for example in examples), strict=True)
+        links = Links(
+            joined(values, [ids.max() + 1 for ids in values]),
+            joined(page_rows, [ids.max() + 1 for ids in page_rows]),
+            joined(previous, counts),
+            joined(following, counts),
+        )
+        return Batch(
+            rows,
+            mixture,
+            placement,
+            ranges,
+            np.concatenate([example.page_numbers for example in examples], dtype=np.float32),
+            np.concatenate([example.invoice_numbers for example in examples], dtype=np.float32),
+            np.concatenate([example.types for example in examples]),
+            Graph.of(links, np.repeat(np.arange(len(examples)), counts)),
+            [example.targets for example in examples],
+        )

@@ -1,0 +1,105 @@
+"""Measuring a model against labels, as it is or out of fold."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from billsift.document import Options
+from billsift.errors import UnreadableError
+from billsift.extraction.extractor import Extractor
+from billsift.fields import CORE, FIELDS, VOUCHED, Value
+from billsift.invoice import Invoice
+from billsift.learning.calibrating import Outcome, fit_calibration, outcomes
+from billsift.learning.examples import read_labelled
+from billsift.learning.labels import Label
+from billsift.learning.matching import Accepted, Tally, judge, judge_rows
+from billsift.learning.misses import Cause, cause_of_miss
+from billsift.model.calibration import Calibration
+from billsift.model.neural import NeuralModel
+
+
+class Miss(NamedTuple):
+    field: str
+    wanted: Accepted
+    got: Value | None
+    cause: Cause
+
+
+class Trial(NamedTuple):
+    """What a model made of one labelled invoice."""
+
+    label: Label
+    invoices: list[Invoice]  # more than one where it was wrongly split
+    misses: list[Miss]
+
+
+@dataclass
+class Summary:
+    fields: dict[str, Tally] = field(default_factory=lambda: defaultdict(Tally))
+    files: int = 0
+    all_right: int = 0
+    accepted: int = 0
+    accepted_wrong: int = 0
+
+    @property
+    def core(self) -> Tally:
+        return sum((self.fields.get(name, Tally()) for name in CORE), Tally())
+
+
+def try_label(extractor: Extractor, label: Label) -> Trial:
+    try:
+        document = read_labelled(label, extractor.options)
+        invoices = extractor.extract_document(document)
+    except UnreadableError as error:
+        document, invoices = None, [Invoice(error=str(error))]
+    got = {name: invoices[0].fields[name].value for name in label.fields}
+    wrong = [name for name, accepted in label.fields.items() if not judge(name, accepted, got[name]).right]
+    analysis = extractor.analyse(document) if wrong and document else None
+    misses = [
+        Miss(name, label.fields[name], got[name], cause_of_miss(analysis, name, label.fields[name])) for name in wrong
+    ]
+    return Trial(label, [replace(invoice, file=str(label.path), member=label.member) for invoice in invoices], misses)
+
+
+def summarise(trials: Iterable[Trial]) -> Summary:
+    summary = Summary()
+    for label, (invoice, *surplus), misses in trials:
+        for name in FIELDS:
+            if name in label.fields:
+                extra = Tally(fp=sum(other.fields[name].value is not None for other in surplus))
+                summary.fields[name] += judge(name, label.fields[name], invoice.fields[name].value) + extra
+        if label.line_items:
+            summary.fields["line_items"] += judge_rows(label.line_items, invoice.line_items)
+        right = not surplus and not any(miss.field in CORE for miss in misses)
+        misleading = any(miss.field in VOUCHED and miss.got is not None for miss in misses)
+        summary.files += 1
+        summary.all_right += right
+        summary.accepted += invoice.status == "ok"
+        summary.accepted_wrong += invoice.status == "ok" and (misleading or not right)
+    return summary
+
+
+def _outcomes(extractor: Extractor, label: Label) -> list[Outcome]:
+    try:
+        analysis = extractor.analyse(read_labelled(label, extractor.options))
+    except UnreadableError:
+        return []
+    return outcomes(analysis, label) if analysis else []
+
+
+def cross_validate(
+    labels: Sequence[Label], folds: Sequence[int], train_without: Callable[[int], NeuralModel], options: Options
+) -> tuple[list[Trial], Calibration]:
+    """Out-of-fold trials, and the calibration that all of them give.
+
+    Each fold's confidences are calibrated on the answers for the other folds.
+    """
+    models = {fold: train_without(fold) for fold in sorted(set(folds))}
+    seen = [_outcomes(Extractor(models[fold], options), label) for label, fold in zip(labels, folds, strict=True)]
+    extractors = {}
+    for fold, model in models.items():
+        others = [outcome for found, home in zip(seen, folds, strict=True) if home != fold for outcome in found]
+        extractors[fold] = Extractor(replace(model, calibration=fit_calibration(others, model.calibration)), options)
+    trials = [try_label(extractors[fold], label) for label, fold in zip(labels, folds, strict=True)]
+    return trials, fit_calibration([outcome for found in seen for outcome in found], models[folds[0]].calibration)

@@ -1,0 +1,1 @@
+"""Scorers, calibration, the model file, and the shipped models."""

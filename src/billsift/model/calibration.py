@@ -1,0 +1,23 @@
+"""From the decoder's probability, and other signs of a right answer, to a confidence that holds on unseen layouts."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+Signs = dict[str, float]
+
+
+def logit(probability: float) -> float:
+    clipped = min(max(probability, 1e-5), 1 - 1e-5)
+    return math.log(clipped / (1 - clipped))
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """A logistic regression over named signs. Unfitted, it tempers the decoder's own odds."""
+
+    weights: Mapping[str, float] = field(default_factory=lambda: {"odds": 0.5})
+
+    def confidence(self, signs: Signs) -> float:
+        total = sum(self.weights.get(name, 0.0) * value for name, value in signs.items())
+        return 0.5 + 0.5 * math.tanh(total / 2)

@@ -1,0 +1,113 @@
+"""The neural scorer's forward pass.
+
+Tokens are embedded, and summed into one bag for each context rule. A first layer reads a candidate's bags and
+numbers. Later rounds let it see its repeats, its row, the candidates before and after it, and the whole invoice.
+Each step returns what it computed, so that training can go back through the same code.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from billsift.features.bag import Links
+from billsift.model.heads import Floats
+
+Weights = dict[str, Floats]
+ROUNDS = 2
+
+
+class Sets:
+    """Candidates in sets, numbered from 0 with none left out."""
+
+    def __init__(self, ids: NDArray[np.intp]) -> None:
+        self.ids = ids
+        self.order = np.argsort(ids, kind="stable")
+        self.sizes = np.bincount(ids)
+        self.starts = np.cumsum(self.sizes) - self.sizes
+        self.shared = np.flatnonzero(self.sizes > 1)
+
+    def reduce(self, operation: np.ufunc, values: Floats) -> Floats:
+        # Most values stand alone, and reduceat is slow for each set, so those are passed over.
+        result = values[self.order[self.starts]]
+        if len(self.shared):
+            members = self.order[np.repeat(self.sizes > 1, self.sizes)]
+            sizes = self.sizes[self.shared]
+            result[self.shared] = operation.reduceat(values[members], np.cumsum(sizes) - sizes)
+        return result
+
+
+class Graph(NamedTuple):
+    sets: tuple[Sets, Sets, Sets]  # value, row, invoice
+    previous: NDArray[np.intp]
+    following: NDArray[np.intp]
+
+    @classmethod
+    def of(cls, links: Links, invoices: NDArray[np.intp]) -> "Graph":
+        return cls((Sets(links.value), Sets(links.row), Sets(invoices)), links.previous, links.following)
+
+
+class PagePass(NamedTuple):
+    bags: Floats
+    gates: Floats
+    scales: Floats
+    inputs: Floats
+    hidden: Floats
+    logits: Floats
+
+
+class Round(NamedTuple):
+    state: Floats
+    message: Floats
+    inputs: Floats
+    update: Floats
+
+
+class InvoicePass(NamedTuple):
+    inputs: Floats
+    rounds: list[Round]
+    state: Floats
+    summary: Floats
+    candidate_logits: Floats
+    invoice_logits: Floats
+
+
+def dense(weights: Weights, name: str, inputs: Floats) -> Floats:
+    outputs = inputs @ weights[name]
+    outputs += weights[f"{name}_bias"]
+    return outputs
+
+
+def _relu(values: Floats) -> Floats:
+    return np.maximum(values, 0, out=values)
+
+
+def page_pass(weights: Weights, tokens: Floats, ranges: NDArray[np.int32], numbers: Floats) -> PagePass:
+    running = np.zeros((len(tokens) + 1, tokens.shape[1]), dtype=tokens.dtype)
+    np.cumsum(tokens, axis=0, out=running[1:])
+    starts, ends = ranges[..., 0], ranges[..., 1]
+    bags = running.take(ends, axis=0)
+    bags -= running.take(starts, axis=0)
+    # The layout decides how much each bag counts: a caption far away says less.
+    gates = 1 + np.tanh(dense(weights, "gate", numbers))
+    scales = 1 / np.sqrt(np.maximum(ends - starts, 1), dtype=tokens.dtype)
+    inputs = np.concatenate([(bags * (gates * scales)[..., None]).reshape(len(bags), -1), numbers], axis=1)
+    hidden = _relu(dense(weights, "page", inputs))
+    return PagePass(bags, gates, scales, inputs, hidden, dense(weights, "page_output", hidden))
+
+
+def invoice_pass(weights: Weights, hidden: Floats, numbers: Floats, graph: Graph) -> InvoicePass:
+    inputs = np.concatenate([hidden, numbers], axis=1)
+    state = _relu(dense(weights, "invoice", inputs))
+    rounds = []
+    for number in range(ROUNDS):
+        message = _relu(dense(weights, f"message{number}", state))
+        padded = np.concatenate([message, np.zeros_like(message[:1])])
+        pooled = [sets.reduce(np.maximum, message)[sets.ids] for sets in graph.sets]
+        heard = np.concatenate([state, *pooled, padded[graph.previous], padded[graph.following]], axis=1)
+        rounds.append(Round(state, message, heard, _relu(dense(weights, f"update{number}", heard))))
+        state = state + rounds[-1].update
+    summary = graph.sets[2].reduce(np.maximum, state)
+    return InvoicePass(
+        inputs, rounds, state, summary, dense(weights, "output", state), dense(weights, "invoice_output", summary)
+    )

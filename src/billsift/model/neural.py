@@ -1,0 +1,95 @@
+"""The default model: networks over one vocabulary, whose logits are averaged."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from billsift.features.bag import InvoiceBag, Numbers, PageBag
+from billsift.features.context import RULES
+from billsift.features.evidence import Evidence
+from billsift.model import heads
+from billsift.model.calibration import Calibration
+from billsift.model.heads import Floats, Scores, of_right_type
+from billsift.model.network import Graph, Weights, invoice_pass, page_pass
+from billsift.model.vocabulary import Vocabulary
+
+_MOST_REMEMBERED_TOKENS = 30_000
+_CANDIDATES_AT_ONCE = 1024
+
+
+class Inputs(NamedTuple):
+    """The features that a model was trained on, by name, so that it still loads when others are added."""
+
+    rules: tuple[str, ...]
+    page_numbers: tuple[str, ...]
+    invoice_numbers: tuple[str, ...]
+
+
+class PageScores(NamedTuple):
+    hidden: list[Floats]  # one for each network
+    logits: Floats  # candidates x PAGE_CHOICES, where 0 is as likely as absent
+
+
+def _select(numbers: Numbers, names: tuple[str, ...]) -> Floats:
+    return numbers.values if numbers.names == names else numbers.values[:, [numbers.names.index(n) for n in names]]
+
+
+@dataclass
+class NeuralModel:
+    vocabulary: Vocabulary
+    inputs: Inputs
+    networks: list[Weights]
+    calibration: Calibration = field(default_factory=Calibration)
+    trained_on: frozenset[str] = frozenset()  # the start of the SHA-256 of each real file
+    _token_vectors: dict[str, Floats] = field(default_factory=dict, init=False, repr=False)
+
+    @cached_property
+    def _rule_columns(self) -> list[int]:
+        return [list(RULES).index(rule) for rule in self.inputs.rules]
+
+    def _embedded(self, rows: np.ndarray) -> Floats:
+        return np.concatenate([weights["embedding"][rows] for weights in self.networks], axis=1, dtype=np.float32)
+
+    def embed(self, bag: PageBag) -> Floats:
+        """Tokens x the dimensions of all networks."""
+        if len(self._token_vectors) > _MOST_REMEMBERED_TOKENS:
+            self._token_vectors = {}
+        known = self._token_vectors
+        if new := list(set(bag.tokens).difference(known)):
+            rows, shares, starts = self.vocabulary.mixtures(new)
+            known.update(zip(new, np.add.reduceat(self._embedded(rows) * shares[:, None], starts[:-1]), strict=True))
+        vectors = self._embedded(self.vocabulary.pairs(bag.previous_tokens, bag.tokens))
+        if bag.tokens:
+            vectors += np.concatenate([known[token] for token in bag.tokens]).reshape(vectors.shape)
+        return vectors
+
+    def score_page(self, bag: PageBag) -> PageScores:
+        ranges, numbers = bag.ranges[:, self._rule_columns], _select(bag.numbers, self.inputs.page_numbers)
+        parts = [slice(start, start + _CANDIDATES_AT_ONCE) for start in range(0, len(ranges), _CANDIDATES_AT_ONCE)]
+        hidden, logits = [], []
+        for weights, tokens in zip(self.networks, np.split(self.embed(bag), len(self.networks), axis=1), strict=True):
+            passes = [page_pass(weights, tokens, ranges[part], numbers[part])[-2:] for part in parts]
+            hidden.append(np.concatenate([found[0] for found in passes]))
+            logits.append(np.concatenate([found[1] for found in passes]))
+        wanted = heads.CHOICE_TYPES[heads.PAGE_COLUMNS]
+        return PageScores(hidden, of_right_type(np.mean(logits, axis=0), bag.types, wanted))
+
+    def score(self, evidence: Evidence, pages: Sequence[PageScores], bag: InvoiceBag) -> Scores:
+        graph = Graph.of(bag.links, np.zeros(len(evidence.types), dtype=np.intp))
+        numbers = _select(bag.numbers, self.inputs.invoice_numbers)
+        passes = [
+            invoice_pass(weights, np.concatenate([page.hidden[index] for page in pages]), numbers, graph)[-2:]
+            for index, weights in enumerate(self.networks)
+        ]
+        candidates, invoice = (np.mean(logits, axis=0) for logits in zip(*passes, strict=True))
+        count = len(heads.CHOICES)
+        return Scores(
+            of_right_type(candidates[:, :count], evidence.types, heads.CHOICE_TYPES),
+            of_right_type(candidates[:, count:], evidence.types, heads.ROLE_TYPES),
+            invoice[0, :count],
+            float(invoice[0, count]),
+            invoice[0, count + 1 :],
+        )
