@@ -67,9 +67,16 @@ def save_lessons(path: Path, lessons: Sequence[Storable]) -> None:
     save_model(path, None, lessons)
 
 
+def load_neural(path: str | Path) -> NeuralModel:
+    scorer = load_model(path).scorer
+    if not isinstance(scorer, NeuralModel):
+        raise UsageError(f"{path} holds a model of the paper's method, which cannot be adapted")
+    return scorer
+
+
 @cache
 def shipped_model() -> NeuralModel:
-    return load_model(SHIPPED).scorer
+    return load_neural(SHIPPED)
 
 
 def load_model(path: str | Path | None = None) -> Stored:
