@@ -38,11 +38,11 @@ def test_every_language_writes_every_kind(language, kind):
     for seed in range(8):
         sample = generate(seed, language=language, kind=kind)
         assert (sample.label["lang"], sample.label["fields"]["document_type"]) == (language, kind)
-        assert len(pdf_pages(sample.data)) == sample.label["pages"]
+        assert len(pdf_pages(sample.data)) == sample.label["page_count"]
 
 
 def test_languages_have_the_same_lists():
-    english_only = {"mdy", "dmy_en", "in_words", "company_number", "bank_plain"}
+    english_only = {"mdy", "dmy_en", "in_words", "company_number", "bank_plain", "till_due"}
     needed = {key for key in word_lists("en") if "@" not in key and not key.startswith("extra_")} - english_only
     for language in LANGUAGES:
         assert needed <= (word_lists("common") | word_lists(language)).keys(), language
@@ -58,7 +58,7 @@ def test_one_vendor_keeps_its_name_and_changes_its_values():
 def test_long_tables_run_over_pages():
     sample = generate(3, rows=300)
     assert len(sample.label["fields"]["line_items"]) == 300
-    assert len(pdf_pages(sample.data)) == sample.label["pages"] > 4
+    assert len(pdf_pages(sample.data)) == sample.label["page_count"] > 4
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -67,7 +67,7 @@ def test_a_scan_is_an_image_of_the_same_document(seed):
     assert scan.label["fields"] == generate(seed).label["fields"]
     assert scan.data == generate(seed, scan=True).data
     if scan.suffix == ".pdf":
-        assert pdf_pages(scan.data) == [""] * scan.label["pages"]
+        assert pdf_pages(scan.data) == [""] * scan.label["page_count"]
     else:
         assert Image.open(BytesIO(scan.data)).convert("L").getextrema()[0] < 100
 

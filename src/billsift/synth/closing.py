@@ -1,12 +1,12 @@
 """What follows the sums: notes, bank details, footers, payment slips and appendices."""
 
+from billsift.synth.addresses import tax_id_line, vendor_details
 from billsift.synth.blocks import Block, framed, line, paragraph, rule, stack
 from billsift.synth.draft import Draft
-from billsift.synth.heading import tax_id_line, vendor_details
 from billsift.synth.pages import Pages
-from billsift.synth.pairs import arranged, listed, with_colon
+from billsift.synth.pairs import arranged, gridded, listed, with_colon
 from billsift.synth.references import References
-from billsift.synth.totals import simple_table
+from billsift.synth.summaries import simple_table
 
 
 def bank_lines(draft: Draft) -> list[str]:
@@ -19,7 +19,7 @@ def payment_notes(draft: Draft, references: References, width: float) -> Block:
     habits, look = draft.habits, draft.look
     pairs, sentences = [], []
     if references.terms_in == "closing pair":
-        pairs.append((draft.caption("terms_of"), draft.say("{terms}")))
+        pairs.append((draft.caption("terms_of"), draft.phrase("terms_value")))
     if references.due_in == "closing pair":
         pairs.append((draft.caption("due_of"), draft.say("{due}")))
     if habits.has("closing method", 0.3 if pairs else 0.06):
@@ -42,7 +42,19 @@ def payment_notes(draft: Draft, references: References, width: float) -> Block:
             sentences.append(draft.phrase("say_early"))
         shares = {"say_late": 0.22, "say_pay": 0.3, "say_paid": 0.6 * (draft.ledger.settlement == "paid")}
         sentences += [draft.phrase(key) for key, share in shares.items() if habits.has(key, share)]
-    blocks = [listed(draft, "closing", pairs, min(width, 380))]
+    if references.due_in == "closing pair" and habits.has("closing amount", 0.5):
+        pairs.append((draft.caption("balance", "closing"), draft.say("{to_pay}")))
+    if (
+        draft.kind == "invoice"
+        and references.number_in != "none"
+        and not draft.odd
+        and habits.has("quotes number", 0.09)
+    ):
+        sentences.append(draft.phrase("say_reference"))
+    if len(pairs) > 1 and habits.has("closing grid", 0.4):
+        blocks = [gridded(draft, "closing", pairs, min(width, 380), 4)]
+    else:
+        blocks = [listed(draft, "closing", pairs, min(width, 380))]
     if sentences:
         if habits.has("notes caption", 0.35):
             blocks.append(line(with_colon(draft, "notes", draft.caption("notes")), look.caption, width))
@@ -76,6 +88,8 @@ def remarks(draft: Draft, width: float) -> list[Block]:
         blocks.append(paragraph(text, look.body, width))
     if legal := [draft.phrase("legal", n) for n in range(3) if habits.has(f"legal {n}", 0.2)]:
         blocks.append(paragraph(" ".join(dict.fromkeys(legal)), look.small, width))
+    if habits.has("link", 0.06):
+        blocks.append(line(draft.fill("{link}"), look.small, width))
     if habits.has("thanks", 0.45):
         blocks.append(
             paragraph(
@@ -101,6 +115,13 @@ def footer(draft: Draft, width: float, names_vendor: bool) -> Block:
     )
     if style == "none":
         return Block()
+    if names_vendor and habits.has("signs off", 0.3):
+        return paragraph(
+            f"{draft.say('{vendor}')}\n{draft.address()}",
+            draft.look.body,
+            width,
+            habits.pick("sign-off side", ["left", "right"]),
+        )
     if style == "line":
         joint = habits.pick("footer joint", [" · ", " | ", " - ", ", ", "   "])
         parts = [draft.say("{vendor}"), draft.address(joint), *vendor_details(draft, "foot")]

@@ -6,8 +6,9 @@ from billsift.synth.draft import Draft
 from billsift.synth.heading import Heading
 from billsift.synth.pages import Pages
 from billsift.synth.references import References
+from billsift.synth.summaries import afterthoughts, other_figures, simple_table, tax_summary
 from billsift.synth.table import Table
-from billsift.synth.totals import Totals, afterthoughts, simple_table
+from billsift.synth.totals import Totals
 
 
 def compose(draft: Draft) -> Pages:
@@ -100,8 +101,8 @@ def _charges(draft: Draft, references: References, pages: Pages) -> None:
     sums, free = totals.block(width)
     summary_left = bool(free) and totals.has_summary and habits.has("summary beside", 0.6)
     notes_left = bool(free) and not summary_left and habits.has("notes beside", 0.4)
-    summary = totals.summary(
-        free - 16 if summary_left else width * habits.between("summary width", 0.5, 1), look.body.scaled(0.9)
+    summary = tax_summary(
+        draft, free - 16 if summary_left else width * habits.between("summary width", 0.5, 1), look.body.scaled(0.9)
     )
     notes = closing.payment_notes(
         draft, references, free - 16 if notes_left else width * habits.pick("notes width", [1, 1, 0.8, 0.6])
@@ -110,9 +111,15 @@ def _charges(draft: Draft, references: References, pages: Pages) -> None:
         sums.add(0, 4, summary if summary_left else notes)
     blocks = [sums] if summary_left else [summary, sums] if habits.has("summary first", 0.4) else [sums, summary]
     blocks += [paragraph(text, look.body, width) for text in afterthoughts(draft)]
-    if not notes_left:
+    blocks.insert(0 if habits.has("figures first", 0.4) else len(blocks), other_figures(draft, width))
+    if not notes_left and habits.has("notes above items", 0.1):
+        pages.put(notes, look.gap * 0.7)
+    elif not notes_left:
         blocks.append(notes)
     sums_first = habits.has("sums first", 0.45 if draft.trade in ("utility", "saas") else 0.015)
+    if habits.has("long preamble", 0.07):
+        for n in range(int(habits.between("preamble length", 1, 6))):
+            pages.put(paragraph(" ".join(draft.phrase("legal", (n, k)) for k in range(4)), look.body, width), look.gap)
     if not sums_first:
         table.put(pages)
         pages.y += habits.between("gap above sums", 0, 14)

@@ -17,7 +17,7 @@ from billsift.synth import parties
 from billsift.synth.habits import Habits
 from billsift.synth.ledger import Ledger
 from billsift.synth.look import Look
-from billsift.synth.spelling import Spelling, dated_shape, fill_shape
+from billsift.synth.spelling import Spelling, dated_shape, fill_shape, misprint
 from billsift.synth.vocabulary import Country, Vocabulary, word_lists
 
 FIELDS = (
@@ -38,6 +38,7 @@ class Draft:
         self.till = kind == "receipt" and habits.has("till", 0.9)
         self.typed = not self.till and habits.has("typed", 0.3 if country.code == "US" else 0.06)
         self.capitals = habits.has("capitals", 0.55 if self.typed or self.till else 0.05)
+        self.prints_symbols = not habits.has("no symbols", 0.22 if self.typed else 0.07)
         self.look = Look(habits, self.typed)
         self.spelling = Spelling(country, self.words, habits)
         trades = {"goods": 40, "services": 27, "fees": 9 + 45 * self.typed, "saas": 8, "utility": 6, "freight": 4}
@@ -118,7 +119,7 @@ class Draft:
         """An amount, recorded as each of the named fields."""
         for name in names:
             self.record(name, abs(value) if name in ("discount", "shipping") else value)
-        if symbol := symbol and not self.habits.has("no symbols", 0.3 if self.typed else 0.12):
+        if symbol := symbol and self.prints_symbols:
             self.currency()
         return self.spelling.amount(self.ledger.cents(value), symbol)
 
@@ -195,6 +196,8 @@ class Draft:
             english = word_lists("en").get(key, [""])[0]
             if text and english and "{" not in english:
                 text += f" / {english}"
+        if self.habits.has("misprints", 0.25 if self.typed or self.till else 0.04):
+            text = misprint(text, self.habits.random(f"misprint {template}"))
         case = self.habits.weigh(
             "caption case", {"given": 62, "upper": 24 + 90 * self.typed, "sentence": 11, "lower": 3}
         )
@@ -254,6 +257,8 @@ _FACTS: dict[str, Callable[[Draft], str]] = {
     "future": lambda d: d._day(3, 120),
     "period": Draft._period,
     "month": lambda d: f"{d.words['months'][d.date.month - d.rng.randint(1, 2)]} {d.date.year}",
+    "tab": lambda d: " " * int(d.habits.between("tab", 4, 13)),
+    "zero": lambda d: d.money(Decimal(0), symbol=False),
     "year": lambda d: str(d.date.year),
     "time": lambda d: (
         f"{d.rng.randint(7, 22):02}:{d.rng.randrange(60):02}" + d.rng.choice(["", f":{d.rng.randrange(60):02}"])

@@ -1,22 +1,10 @@
 """Everything above the items: letterhead, title, addresses and references."""
 
-from billsift.synth import parties
-from billsift.synth.blocks import Block, Shape, framed, line, paragraph, rule, shifted, stack
+from billsift.synth.addresses import address_block, vendor_details
+from billsift.synth.blocks import Block, Shape, line, paragraph, rule, shifted, stack
 from billsift.synth.draft import Draft
-from billsift.synth.pairs import arranged, with_colon
+from billsift.synth.pairs import arranged
 from billsift.synth.references import References
-
-
-def vendor_details(draft: Draft, place: str) -> list[str]:
-    shares = {"phone_line": 0.65, "fax_line": 0.18, "email_line": 0.45, "web_line": 0.3, "register_line": 0.12}
-    lines = [draft.phrase(key) for key, share in shares.items() if draft.habits.has(f"{place} {key}", share)]
-    if draft.habits.has(f"{place} tax id", 0.12 if draft.country.code == "US" else 0.55):
-        lines.append(tax_id_line(draft, "{tax_id}"))
-    return lines
-
-
-def tax_id_line(draft: Draft, value: str) -> str:
-    return draft.say(f"{with_colon(draft, 'tax id', draft.choose('tax_id_of'), 0.7)} {value}")
 
 
 class Heading:
@@ -67,8 +55,12 @@ class Heading:
         if name == "rest":
             return arranged(self.draft, "rest", self.references.rest, width, align.replace("centre", "left"))
         if name in ("customer", "ship", "from"):
-            return self._address(
-                name, width, "right" if align == "right" and self.habits.has("flush address", 0.4) else "left"
+            return address_block(
+                self.draft,
+                name,
+                width,
+                "right" if align == "right" and self.habits.has("flush address", 0.4) else "left",
+                "from" in self.parts,
             )
         return {"vendor": self._letterhead, "logo": self._logo, "title": self._title}[name](width, align)
 
@@ -126,48 +118,8 @@ class Heading:
             blocks = [line(" ".join(title.upper()) if habits.has("spaced title", 0.04) else title, pen, width, align)]
         if references.number_in == "under title":
             blocks.append(line(draft.phrase("bare_number"), self.look.body.scaled(1.15), width, align))
+        if references.number_in == "loose":
+            blocks.insert(0, line(draft.phrase("loose_number"), self.look.display.scaled(1.3), width, "right"))
         if habits.has("copy mark", 0.45 if draft.country.code == "IN" else 0.08):
             blocks.append(line(draft.phrase("copy_mark"), self.look.small, width, align))
         return stack(blocks, 2)
-
-    def _address(self, role: str, width: float, align: str) -> Block:
-        draft, habits, look, rng = self.draft, self.habits, self.look, self.draft.rng
-        if role == "ship" and not habits.has("ship to", 0.75 if draft.trade == "goods" else 0.25):
-            return Block()
-        if role == "from":
-            lines = [draft.say("{vendor}"), draft.address(), *vendor_details(draft, "head")]
-        else:
-            party = draft.customer
-            if role == "ship" and rng.random() < 0.4:
-                party = parties.party(draft.country, draft.words, rng, 0.4)
-            lines = [draft.say("{customer}") if role == "customer" else draft.cased(party.name)]
-            if habits.has(f"{role} attention", 0.3):
-                lines.insert(int(habits.has("attention second", 0.7)), draft.phrase("attention"))
-            lines += map(draft.cased, party.address)
-            if role == "customer" and habits.has("customer tax id", 0.02 if draft.country.code == "US" else 0.3):
-                lines.append(tax_id_line(draft, "{other_tax_id}"))
-            if habits.has(f"{role} contact", 0.2):
-                lines.append(draft.phrase("customer_line"))
-        captioned = role == "ship" or habits.has(
-            "address captions", 0.82 if draft.country.language == "en" or "from" in self.parts else 0.4
-        )
-        caption = with_colon(draft, "address", draft.caption(f"{role}_party")) if captioned else ""
-        boxed = habits.has("boxed addresses", 0.18)
-        width = min(width, 270)
-        inner = width - 10 * boxed
-        beside = caption and habits.has("caption beside address", 0.12 + 0.4 * draft.typed) and align == "left"
-        indent = min(look.caption.width(caption) + 10, 58) if beside else 0
-        first = look.body.bold(habits.has("bold addressee", 0.4))
-        body = stack(paragraph(text, look.body if n else first, inner - indent, align) for n, text in enumerate(lines))
-        if beside:
-            body = Block().add(0, 0, paragraph(caption, look.caption, indent - 6)).add(indent, 0, body)
-        elif caption:
-            banded = look.shade is not None and habits.has("address band", 0.4)
-            head = line(caption, look.shaded_caption if banded else look.caption, inner, align)
-            if banded:
-                head.behind(-2, 0, Shape(inner + 4, head.height, look.shade))
-            body = stack([head, body], 2)
-        elif role == "customer" and habits.has("sender line", 0.7 if draft.country.language == "de" else 0.1):
-            joint = habits.pick("joint", [", ", " · ", " • ", " | ", " - "])
-            body = stack([line(draft.say("{vendor}") + joint + draft.address(joint), look.small, inner), body], 6)
-        return framed(body, width, 5) if boxed else body

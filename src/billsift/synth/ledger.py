@@ -99,8 +99,10 @@ class Ledger:
             quantity, price = Decimal(rng.randint(20, 2500)), Decimal(rng.randint(11, 999)).scaleb(-rng.choice([3, 4]))
         if index > 1 and self.sign > 0 and rng.random() < 0.025:
             quantity, price = Decimal(1), -self.cents(self._first / 10)
+        if index and rng.random() < 0.02:
+            price = self.cents(ZERO)
         if self.sign < 0:
-            quantity, price = (-quantity, price) if habits.has("negative quantity", 0.5) else (quantity, -price)
+            quantity, price = (-quantity, price) if habits.has("negative quantity", 0.5) else (quantity, 0 - price)
         off = Decimal(rng.choice([0, 0, 5, 10, 15, 25]) if self.line_discounts else 0)
         amount = self.cents(quantity * price * (100 - off) / 100)
         if index == 0:
@@ -140,7 +142,7 @@ class Ledger:
     def _settle(self, payable: bool) -> None:
         """What stands between the total and the amount due."""
         withholds = 14 if self._country.code in ("ES", "IT", "PT", "IN", "MX", "BR") else 1
-        weights = {"open": 76, "paid": 8, "part": 8, "withheld": withholds, "earlier": 4}
+        weights = {"open": 76, "paid": 7, "part": 6, "withheld": withholds, "earlier": 4}
         if self._trade == "utility":
             weights["earlier"] = 70
         self.settlement = self._habits.weigh("settlement", weights) if payable else "open"

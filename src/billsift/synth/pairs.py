@@ -1,8 +1,9 @@
 """The ways in which captions stand with their values."""
 
 from collections.abc import Sequence
+from functools import partial
 
-from billsift.synth.blocks import Block, Shape, framed, line, paragraph, rule, shifted, stack
+from billsift.synth.blocks import Block, Pen, Shape, framed, line, paragraph, rule, shifted, stack
 from billsift.synth.draft import Draft
 
 Pair = tuple[str, str]
@@ -13,6 +14,16 @@ def with_colon(draft: Draft, name: str, caption: str, share: float = 0.6) -> str
         return caption
     spaced = draft.habits.has("spaced colon", 0.85 if draft.country.language == "fr" else 0.13)
     return caption + (" :" if spaced else ":")
+
+
+def figure_cell(draft: Draft, text: str, pen: Pen, width: float, align: str) -> Block:
+    """An amount in a column. Some vendors keep the currency symbol in a column of its own."""
+    symbol = draft.spelling.symbol
+    figure = text.replace(symbol, "").strip()
+    apart = draft.habits.has("symbol column", 0.3 if draft.typed else 0.12) and align == "right"
+    if not apart or not text.startswith(symbol) or pen.width(f"{symbol} {figure}") > width:
+        return line(text, pen, width, align)
+    return line(symbol, pen, width).add(0, 0, line(figure, pen, width, align))
 
 
 def listed(
@@ -40,7 +51,7 @@ def listed(
         for caption, (_, value) in zip(captions, pairs, strict=True):
             lead = caption_pen.width(caption + " ") if caption else 0
             needed = lead + value_pen.width(value)
-            if needed > width:
+            if needed > width or "\n" in value:
                 rows.append(paragraph(f"{caption} {value}".strip(), value_pen, width, align))
                 continue
             x = (width - needed) * {"left": 0, "centre": 0.5, "right": 1}[align]
@@ -66,8 +77,12 @@ def listed(
         words = paragraph(
             caption, look.shaded_caption if shaded else pens[0], left - 7, "right" if style == "meeting" else "left"
         )
-        set_value = line if figures or len(value) < 22 else paragraph
+        set_value = (
+            partial(figure_cell, draft) if figures else line if len(value) < 22 and "\n" not in value else paragraph
+        )
         cell = set_value(value, pens[1], right - 12, "right" if flush else "left")
+        if figures and index in strong and draft.typed and ruling == "none" and habits.has("typed rule", 0.6):
+            block.add(left + 8, block.height, line("-" * 10, value_pen, right - 12, "right"))
         y, height = block.height, max(words.height, cell.height) + 2 * padding
         if shaded:
             block.add(0, y, Shape(left, height, look.shade))
@@ -110,9 +125,16 @@ def gridded(draft: Draft, name: str, pairs: Sequence[Pair], width: float, column
         if max(needs) * len(group) < width and habits.has(f"{name} even", 0.6):
             needs = [1] * len(group)
         spans = [need * width / sum(needs) for need in needs]
+        value_align = (
+            habits.pick(f"{name} value align", [align, align, align, align, "left", "centre"])
+            if ruling != "none"
+            else align
+        )
+        if habits.has(f"{name} two lines", 0.12):
+            group = [("\n".join(c.rsplit(" ", 1)) if not c.endswith(" :") else c, v) for c, v in group]
         heads = [paragraph(c, pen, span - 8, align) for (c, _), span in zip(group, spans, strict=True)]
         cells = [
-            (line if len(v) < 20 else paragraph)(v, look.body, span - 8, align)
+            (line if len(v) < 20 else paragraph)(v, look.body, span - 8, value_align)
             for (_, v), span in zip(group, spans, strict=True)
         ]
         if below:

@@ -2,12 +2,13 @@
 
 from decimal import Decimal
 
+from billsift.synth.addresses import vendor_details
 from billsift.synth.blocks import Block, Pen, line, paragraph, stack
 from billsift.synth.draft import Draft
-from billsift.synth.heading import vendor_details
 from billsift.synth.ledger import Item
 from billsift.synth.pages import Pages
 from billsift.synth.pairs import Pair, with_colon
+from billsift.synth.summaries import tax_summary
 from billsift.synth.table import describe, item_label
 from billsift.synth.totals import Totals
 
@@ -27,7 +28,7 @@ class Receipt:
         totals = Totals(draft)
         self._tender(totals)
         sums = stack(self._sum_row(pair, index in totals.strong) for index, pair in enumerate(totals.pairs))
-        summary = totals.summary(self.width, self.pen)
+        summary = tax_summary(draft, self.width, self.pen)
         notes = dict.fromkeys(draft.choose("till_note", n) for n in range(3) if habits.has(f"till note {n}", 0.7))
         thanks = stack(paragraph(draft.say(note), self.pen, self.width, "centre") for note in notes)
         parts = (

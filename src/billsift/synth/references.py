@@ -23,6 +23,8 @@ _DISTRACTORS = {
     "currency_of": (0.07, "{cur}"),
     "customer_tax": (0.05, "{other_tax_id}"),
     "tax_id_of": (0.07, "{tax_id}"),
+    "customer_of": (0.04, "{customer}"),
+    "long_id": (0.04, "{long_value}"),
     "noise_word": (0.1, "{noise_value}"),
     "noise_word 2": (0.04, "{noise_value}"),
 }
@@ -45,20 +47,28 @@ class References:
         self.draft = draft
         habits = draft.habits
         owing = draft.kind == "invoice" or draft.subject in ("quote", "order", "confirmation")
-        numbers = {"pair": 72, "title": 17, "under title": 5, "with date": 2, "none": 2 + 10 * draft.typed}
+        numbers = {
+            "pair": 72,
+            "title": 17,
+            "under title": 5,
+            "with date": 2,
+            "loose": 0.5 + 7 * draft.typed,
+            "none": 2 + 10 * draft.typed,
+        }
         self.number_in = "pair" if draft.odd else habits.weigh("number in", numbers)
         dates = {"pair": 84, "line": 8 + 25 * draft.typed, "title": 40 * (self.number_in == "title"), "none": 0.7}
         self.date_in = "pair" if draft.odd else habits.weigh("date in", dates)
         if self.number_in == "with date":
             self.date_in = "number"
-        terms = {"pair": 30, "sentence": 24, "closing pair": 9, "both": 3, "none": 34}
+        terms = {"pair": 26, "sentence": 21, "closing pair": 8, "both": 3, "none": 42}
         self.terms_in = habits.weigh("terms in", terms) if owing else "none"
         dues = {"pair": 42, "sentence": 9, "closing pair": 4, "both": 5, "none": 40 + 150 * draft.typed}
         self.due_in = habits.weigh("due in", dues) if draft.kind == "invoice" else "none"
-        orders = {"pair": 30, "vague": 7, "sentence": 4, "item": 2, "empty": 7, "none": 50}
+        orders = {"pair": 27, "vague": 5, "sentence": 4, "item": 2, "empty": 9, "none": 53}
         self.po_in = habits.weigh("po in", orders)
         if draft.odd and owing:
             self.due_in = self.po_in = "pair"
+        self._blank_share = 0.65 if habits.has("mostly blank form", 0.12) else 0.04
         self.main: list[Pair] = []
         self.rest: list[Pair] = []
         self._collect()
@@ -83,12 +93,14 @@ class References:
             for n in range(3)
             if key in draft.words and habits.has(f"prints {key} {n}", 0.3 * density)
         ]
+        if habits.has("order strip", 0.12 if draft.country.language == "en" else 0.03):
+            rest += [key for key in ("contact", "ship_via", "delivery_terms", "other_date") if key not in rest]
         if draft.kind == "credit_note" and habits.has("names original", 0.75):
             rest.append("original")
         if draft.kind == "other" and habits.has("validity", 0.6):
             rest.append("later_date 2")
         if draft.kind == "invoice":
-            near += ["to_pay"] * habits.has("amount at top", 0.11)
+            near += ["to_pay"] * habits.has("amount at top", 0.09)
             rest += ["terms_empty"] * (self.terms_in == "none" and habits.has("empty terms", 0.1))
             rest += ["due_empty"] * (self.due_in == "none" and habits.has("empty due", 0.04))
         rest = habits.shuffled("order", rest)
@@ -129,10 +141,10 @@ class References:
         if key == "po_of":
             return self._order()
         if key == "to_pay":
-            if habits.has("total at top", 0.35):
+            if habits.has("total at top", 0.35) and not draft.ledger.withheld:
                 return [(draft.choose("total_of", "top"), "{total}")]
             return [(draft.choose("balance"), "{to_pay}")]
-        simple = {"terms_of": "{terms}", "due_of": "{due}", "original": "{other_number}"}
+        simple = {"terms_of": draft.choose("terms_value"), "due_of": "{due}", "original": "{other_number}"}
         if key in simple:
             return [(draft.choose(key), simple[key])]
         if key == "terms_empty":
@@ -143,7 +155,7 @@ class References:
             caption, _, value = habits.pick(key, draft.words[base]).partition("~")
             return [(caption, value)]
         template = _DISTRACTORS.get(key, _DISTRACTORS[base])[1] or draft.identifier("id_shape", key)
-        return [(draft.choose(base, key), "" if habits.has(f"empty {key}", 0.09) else template)]
+        return [(draft.choose(base, key), "" if habits.has(f"empty {key}", self._blank_share) else template)]
 
     def _order(self) -> list[Pair]:
         draft = self.draft

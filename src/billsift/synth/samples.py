@@ -87,7 +87,7 @@ def generate(
         "real": False,
         "labelled_by": "generator",
         "scan": scan,
-        "pages": len(pages.sheets),
+        "page_count": len(pages.sheets),
         "fields": draft.fields(),
     }
     return Sample(data, suffix, label)

@@ -25,6 +25,16 @@ def dated_shape(shape: str, day: date) -> str:
     )
 
 
+def misprint(caption: str, rng: Random) -> str:
+    """Now and then lose, change or join letters, as worn type and OCR do. Figures are left alone."""
+    places = [match.start() for match in re.finditer(r"(?<=[^\W\d])[a-z ](?=[^\W\d])", caption)]
+    if len(places) < 3 or rng.random() < 0.6 or re.search(r"\d", caption):
+        return caption
+    at = rng.choice(places)
+    alike = {"i": "l", "l": "i", "o": "c", "e": "c", "c": "e", "n": "m", "m": "rn", "t": "l", "a": "o", "v": "y"}
+    return caption[:at] + rng.choice(["", alike.get(caption[at], "")]) + caption[at + 1 :]
+
+
 def plain(number: Decimal) -> str:
     return f"{number.normalize():f}"
 

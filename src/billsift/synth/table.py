@@ -6,9 +6,10 @@ from billsift.synth.blocks import Block, Shape, line, paragraph, stack
 from billsift.synth.draft import Draft
 from billsift.synth.ledger import ZERO, Item
 from billsift.synth.pages import Pages
+from billsift.synth.pairs import figure_cell
 from billsift.synth.spelling import plain
 
-_FIGURES = ("qty", "ordered", "back", "price", "off", "rate", "tax", "amount", "gross")
+_FIGURES = ("qty", "ordered", "back", "price", "off", "rate", "tax", "cgst", "sgst", "amount", "gross")
 
 
 def describe(draft: Draft, long_share: float = 0.2) -> str:
@@ -59,6 +60,8 @@ def _choose_columns(draft: Draft) -> list[str]:
         taxing = maybe("rate", 0.06 if american else 0.45)
         if not ledger.inclusive and not ledger.discount:
             taxing += maybe("tax", 0.04 if american else 0.17)
+            if ledger.taxes[0].name == "CGST" and habits.has("column halves", 0.35):
+                return [*columns, "amount", "cgst", "sgst", "gross"]
             if habits.has("column gross", 0.55 if "tax" in taxing else 0.04):
                 return [*columns, "amount", *taxing, "gross"]
     return [*columns, "amount", *taxing] if habits.has("tax last", 0.2) else [*columns, *taxing, "amount"]
@@ -114,8 +117,8 @@ class Table:
         draft, habits, spelling = self.draft, self.habits, self.draft.spelling
         quantity = spelling.count(item.quantity, habits.weigh("quantity places", {0: 75, 2: 22, 3: 3}))
         cells = {"text": describe(draft, 0.35 if habits.has("wordy", 0.3) else 0.08), "detail": ""}
-        if habits.has("details", 0.25) and draft.rng.random() < 0.7:
-            cells["detail"] = draft.say("{item_detail}")
+        if habits.has("details", 0.3) and draft.rng.random() < 0.7:
+            cells["detail"] = "\n".join(draft.say("{item_detail}") for _ in range(draft.rng.choice([1, 1, 2, 3])))
         unit = f"{{unit_{'goods' if draft.trade == 'goods' else 'services'}}}"
         for column in self.columns:
             match column:
@@ -130,7 +133,7 @@ class Table:
                 case "qty" | "ordered":
                     cells[column] = quantity
                 case "price":
-                    cells[column] = spelling.amount(item.price, self.symbols and "currency" in draft.readings)
+                    cells[column] = spelling.amount(item.price, self.symbols and draft.prints_symbols)
                 case "off":
                     cells[column] = spelling.rate(item.discount_rate) if item.discount_rate else ""
                 case "rate":
@@ -138,10 +141,10 @@ class Table:
                 case "tax" | "amount" | "gross":
                     value = {"tax": item.tax, "amount": item.amount, "gross": item.amount + item.tax}[column]
                     cells[column] = draft.money(value, symbol=self.symbols)
+                case "cgst" | "sgst":
+                    cells[column] = draft.money(item.tax / 2, symbol=False)
                 case "date" | "class" | "unit" | "back":
                     cells[column] = draft.say({"date": "{past}", "class": "<%###>", "unit": unit, "back": "0"}[column])
-        if "price" in cells and self.symbols and "currency" in draft.readings:
-            cells["price"] = spelling.amount(item.price, True)
         draft.line_items.append(item_label(cells["text"], item, set(self.columns), cells.get("code")))
         return cells
 
@@ -194,7 +197,11 @@ class Table:
 
     def _item_row(self, index: int, cells: dict[str, str]) -> Block:
         habits, room = self.habits, self.spans["text"] - 8
-        blocks = {c: line(cells[c], self.pen, self.spans[c] - 8, self._align(c)) for c in self.columns if c != "text"}
+        blocks = {
+            c: figure_cell(self.draft, cells[c], self.pen, self.spans[c] - 8, self._align(c))
+            for c in self.columns
+            if c != "text"
+        }
         text = cells["text"]
         if not self.headed and habits.has("item leaders", 0.3) and self.columns[-2] == "text":
             text += " " + "." * int((room - self.pen.width(text + " ")) / self.pen.width("."))
@@ -215,6 +222,8 @@ class Table:
             pages.turn()
         pages.put(header)
         running = ZERO
+        sections = habits.has("section rows", 0.12)
+        section_sums = sections and "amount" in self.columns and len(self.cells) > 3 and habits.has("section sums", 0.7)
         for index, (item, cells) in enumerate(zip(draft.ledger.items, self.cells, strict=True)):
             row = self._item_row(index, cells)
             if row.height + 60 > pages.room and index:
@@ -225,10 +234,13 @@ class Table:
                     pages.put(header)
                 if carries:
                     pages.put(self._carry("brought", running))
-            if index % 3 == 0 and habits.has("section rows", 0.07):
+            if index % 3 == 0 and sections:
                 pages.put(self._plain_row({"text": draft.say("{section}")}, bold=True))
             pages.put(row)
             running += item.amount
+            if section_sums and (index % 3 == 2 or index == len(self.cells) - 1):
+                part = sum((other.amount for other in draft.ledger.items[index - index % 3 : index + 1]), ZERO)
+                pages.put(self._carry("section_sum", part))
         if habits.has("tall table", 0.7 if self.ruling == "columns" else 0.12) and pages.room > 280:
             pages.put(self._row({}, height=(pages.room - 270) * habits.between("table fill", 0.4, 1)))
         if self.ruling != "none":
@@ -249,7 +261,13 @@ class Table:
         draft, ledger = self.draft, self.draft.ledger
         tax = sum((item.tax for item in ledger.items), ZERO)
         cells = {"text": draft.caption("sum")}
-        for column, value in (("amount", ledger.goods), ("tax", tax), ("gross", ledger.goods + tax)):
+        for column, value in (
+            ("amount", ledger.goods),
+            ("tax", tax),
+            ("cgst", tax / 2),
+            ("sgst", tax / 2),
+            ("gross", ledger.goods + tax),
+        ):
             if column in self.columns:
                 cells[column] = draft.money(value, symbol=self.symbols)
         if ledger.goods != ledger.total and not ledger.inclusive:

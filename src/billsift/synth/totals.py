@@ -1,13 +1,12 @@
 """The sums under the items, and the summary of taxes."""
 
-from collections.abc import Sequence
 from decimal import Decimal
 
-from billsift.synth.blocks import Block, Pen, Shape, line, shifted, stack
+from billsift.synth.blocks import Block, shifted
 from billsift.synth.draft import Draft
 from billsift.synth.ledger import ZERO
 from billsift.synth.pairs import Pair, gridded, listed
-from billsift.synth.spelling import in_words
+from billsift.synth.summaries import has_tax_summary
 
 
 class Totals:
@@ -18,9 +17,7 @@ class Totals:
         self.pairs: list[Pair] = []
         self.strong: list[int] = []
         self.symbols = self.habits.weigh("symbols in totals", {"all": 55, "last": 33, "none": 12 + 60 * draft.till})
-        self.has_summary = self.ledger.taxed and self.habits.has(
-            "tax summary", 0.02 if draft.country.code in ("US", "CA") else 0.65 if draft.till else 0.2
-        )
+        self.has_summary = has_tax_summary(draft)
         self._taken: set[str] = set()
         self._shows_zeros = self.habits.has("zero rows", 0.14)
         self._before_total()
@@ -79,7 +76,9 @@ class Totals:
             self._shipping()
         if adjusted and added_tax and habits.has("net after adjustments", 0.45):
             self.add("net_of", ledger.net - (ledger.shipping if shipping_last else 0), "subtotal")
-        if added_tax or (ledger.inclusive and habits.has("included tax first", 0.35)):
+        if added_tax and self.has_summary and habits.has("tax only in summary", 0.12):
+            pass
+        elif added_tax or (ledger.inclusive and habits.has("included tax first", 0.35)):
             self._taxes()
         elif not ledger.taxed and habits.has("zero tax", 0.1 if draft.typed else 0.33):
             if habits.has("blank tax", 0.25):
@@ -94,6 +93,10 @@ class Totals:
                 )
         if shipping_last:
             self._shipping()
+        if habits.has("idle row", 0.12):
+            self.pairs.append(
+                (draft.caption("idle_row"), draft.say(habits.pick("idle value", ["{zero}", "{zero}", "", "-"])))
+            )
         if ledger.rounds:
             if draft.till and habits.has("total before rounding", 0.6):
                 self.add("total_of", ledger.unrounded)
@@ -122,6 +125,8 @@ class Totals:
         key = "tax_included" if ledger.inclusive else "tax_rated" if rated else "tax_plain"
         for index, tax in enumerate(ledger.taxes):
             template = draft.choose(key)
+            if rated and not ledger.inclusive and not draft.till and habits.has("tax in columns", 0.13):
+                template = draft.choose("tax_columns")
             if several and "{rate}" not in template:
                 template += " {rate}"
             given = {"vat": tax.name, "rate": draft.spelling.rate(tax.rate), "base": draft.spelling.amount(tax.base)}
@@ -135,12 +140,20 @@ class Totals:
     def _total(self) -> None:
         draft, ledger, habits = self.draft, self.ledger, self.habits
         self._due_is_total = (
-            draft.kind == "invoice" and ledger.settlement == "open" and habits.has("total as due", 0.27)
+            draft.kind == "invoice" and ledger.settlement == "open" and habits.has("total as due", 0.23)
         )
-        if self._due_is_total:
+        if ledger.withheld and habits.has("withheld before total", 0.45):
+            # The only total printed is then the one after withholding.
+            self._due_is_total = True
+            self._withheld()
+            due = habits.has("total as due", 0.5)
+            self.add("balance" if due else "total_of", ledger.due, "total", *["amount_due"] * due, strong=True)
+        elif draft.till and habits.has("till due", 0.1) and draft.country.language == "en":
+            self.add("till_due", ledger.total, "total", "amount_due", strong=True)
+        elif self._due_is_total:
             self.add("balance", ledger.total, "total", "amount_due", strong=True)
-        elif draft.trade == "fees" and not self.pairs and habits.has("bare total", 0.3):
-            self.strong.append(0)
+        elif (draft.trade == "fees" or draft.typed) and habits.has("bare total", 0.25 if not self.pairs else 0.1):
+            self.strong.append(len(self.pairs))
             self.pairs.append(("", draft.money(ledger.total, "total")))
         else:
             key = (
@@ -164,6 +177,10 @@ class Totals:
         ):
             self._taxes()
 
+    def _withheld(self) -> None:
+        rate = self.draft.spelling.rate(self.ledger.withheld_rate)
+        self.add("withheld", self._taken_off(self.ledger.withheld), rate=rate)
+
     def _after_total(self) -> None:
         draft, ledger, habits = self.draft, self.ledger, self.habits
         if draft.kind == "receipt":
@@ -173,7 +190,7 @@ class Totals:
         if ledger.earlier:
             self.add("earlier", ledger.earlier)
         if ledger.withheld:
-            self.add("withheld", self._taken_off(ledger.withheld), rate=draft.spelling.rate(ledger.withheld_rate))
+            self._withheld()
         zero_paid = ledger.settlement == "open" and habits.has("zero paid", 0.12)
         if ledger.paid or zero_paid:
             self.add(
@@ -181,7 +198,7 @@ class Totals:
                 self._taken_off(ledger.paid),
             )
         settled = ledger.settlement == "paid" and habits.has("no zero balance", 0.25)
-        if not settled and (ledger.settlement != "open" or zero_paid or habits.has("repeats as due", 0.17)):
+        if not settled and (ledger.settlement != "open" or zero_paid or habits.has("repeats as due", 0.14)):
             self.add("balance", ledger.due, "amount_due", strong=True)
 
     def block(self, width: float) -> tuple[Block, float]:
@@ -195,81 +212,3 @@ class Totals:
         strong = self.strong if habits.has("bold total", 0.3 if draft.typed else 0.85) else []
         block = listed(draft, "totals", self.pairs, span, "left" if style == "left" else "right", strong)
         return (block, 0) if style == "left" else (shifted(block, width - span), width - span)
-
-    def summary(self, width: float, pen: Pen) -> Block:
-        """Rate, base, tax and gross for each tax."""
-        draft, ledger, habits = self.draft, self.ledger, self.habits
-        if not self.has_summary:
-            return Block()
-        once_each = len({tax.name for tax in ledger.taxes}) == 1
-        columns = habits.favour(
-            "summary columns",
-            [
-                "rate base tax",
-                "rate base tax gross",
-                "base rate tax",
-                "rate tax base gross",
-                "rate gross tax",
-                "rate tax",
-            ],
-        ).split()
-        columns = [column for column in columns if once_each or column != "gross"]
-        rows = [[draft.caption(f"summary_{column}") for column in columns]]
-        coded = habits.has("summary codes", 0.35)
-        for index, tax in enumerate(ledger.taxes):
-            prefix = f"{draft.choose('tax_code', index)} " if coded else ""
-            cells = {
-                "rate": (prefix if once_each else f"{tax.name} ") + draft.spelling.rate(tax.rate),
-                "base": draft.money(tax.base, symbol=False),
-                "tax": draft.tax_amount(index, with_rate=True, symbol=False),
-                "gross": draft.money(tax.base + tax.amount, symbol=False),
-            }
-            rows.append([cells[column] for column in columns])
-        base = sum((tax.base for tax in ledger.taxes), ZERO) if once_each else ledger.net
-        summed = habits.has("summary sum", 0.4)
-        if summed:
-            sums = {"base": base, "tax": ledger.tax, "gross": base + ledger.tax}
-            rows.append([draft.money(sums[c], symbol=False) if c in sums else draft.caption("sum") for c in columns])
-        if "base" in columns and base == ledger.net and (summed or len(ledger.taxes) == 1):
-            draft.record("subtotal", base, *[None] * ("subtotal" not in draft.readings))
-        title = (
-            line(draft.caption("summary_title"), pen.bold(), width) if habits.has("summary title", 0.45) else Block()
-        )
-        return stack(
-            [title, simple_table(rows, pen, width, ruled=not draft.till and habits.has("summary ruled", 0.55))]
-        )
-
-
-def simple_table(rows: Sequence[Sequence[str]], pen: Pen, width: float, ruled: bool) -> Block:
-    """A header row and rows of one-line cells."""
-    needs = [max(pen.bold().width(cell) for cell in column) + 14 for column in zip(*rows, strict=True)]
-    spans = [need * width / sum(needs) for need in needs]
-    block = Block()
-    for number, row in enumerate(rows):
-        x, y = 0.0, block.height
-        for index, (cell, span) in enumerate(zip(row, spans, strict=True)):
-            text = line(cell, pen.bold(number == 0), span - 6, "right" if index else "left")
-            block.add(x + 3, y + 1, text)
-            if ruled:
-                block.add(x, y, Shape(span, text.height + 2))
-            x += span
-    return block
-
-
-def afterthoughts(draft: Draft) -> list[str]:
-    """Lines that restate the total: in words, or in a second currency."""
-    lines, total = [], draft.ledger.total
-    if (
-        draft.country.language == "en"
-        and total > 0
-        and draft.habits.has("in words", 0.8 if draft.country.code == "IN" else 0.04)
-    ):
-        lines.append(draft.phrase("in_words", words=in_words(int(total)), cents=f"{int(total % 1 * 100):02}"))
-    if draft.habits.has("second currency", 0.04):
-        code = draft.habits.pick(
-            "second code", [c for c in ("USD", "EUR", "GBP", "CHF") if c != draft.spelling.currency]
-        )
-        factor = Decimal(draft.rng.randint(6000, 15000)).scaleb(-4)
-        converted = draft.spelling.amount(draft.ledger.cents(total * factor))
-        lines.append(draft.phrase("converted", code=code, factor=draft.spelling.count(factor, 4), converted=converted))
-    return lines
