@@ -43,6 +43,11 @@ class Bench:
         return self.files("digital", self.args.files)
 
     @cached_property
+    def sample(self):
+        """Fewer digital PDFs, for the rows that would take too long on all."""
+        return self.files("digital", min(self.args.files, 200))
+
+    @cached_property
     def scans(self):
         return self.files("scans", self.args.scans)
 

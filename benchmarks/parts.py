@@ -18,14 +18,14 @@ BOUNDARY = "billsift-benchmark-7c1f0b5e"
 
 def library(bench):
     """billsift.extract in a loop, in one process, without start-up"""
-    count, cost = len(listed(bench.digital)), bench.warm("library", bench.digital)
+    count, cost = len(listed(bench.sample)), bench.warm("library", bench.sample)
     show(f"{count} digital PDFs", cost, count)
     judge("a file", 1000 * cost.wall / count, at_most=50, unit=" ms")
 
 
 def http(bench):
     """POST /extract on loopback, without start-up; CPU and memory are the server's"""
-    files = listed(bench.digital)[:100]
+    files = listed(bench.sample)[:100]
     with _server(bench) as (server, port):
         for clients in 1, 2 * bench.cores:
             with ThreadPoolExecutor(clients) as pool:
@@ -96,7 +96,7 @@ def exports(bench):
     """writing invoices that are already extracted"""
     count = 4 * bench.args.files
     for format in "jsonl", "json", "csv", "xlsx", "table":
-        show(f"{count} invoices as {format}", bench.warm("export", bench.digital, format, count), count, "invoices")
+        show(f"{count} invoices as {format}", bench.warm("export", bench.sample, format, count), count, "invoices")
 
 
 def review(bench):

@@ -105,9 +105,9 @@ def words(bench):
 
 
 def files(bench):
-    """the digital PDFs once and ten times over, start-up included"""
-    count = len(listed(bench.digital))
-    small, large = bench.extract(bench.digital), bench.extract(*[bench.digital] * 10)
+    """digital PDFs once and ten times over, start-up included"""
+    count = len(listed(bench.sample))
+    small, large = bench.extract(bench.sample), bench.extract(*[bench.sample] * 10)
     show(f"{count} files", small, count)
     show(f"{10 * count} files", large, 10 * count)
     judge("time for ten times as many", large.wall / small.wall, at_most=12)
