@@ -8,7 +8,7 @@ from billsift.synth.pairs import listed, with_colon
 
 def vendor_details(draft: Draft, place: str) -> list[str]:
     shares = {"phone_line": 0.65, "fax_line": 0.18, "email_line": 0.45, "web_line": 0.3, "register_line": 0.12}
-    lines = [draft.phrase(key) for key, share in shares.items() if draft.habits.has(f"{place} {key}", share)]
+    lines = [draft.own(key) for key, share in shares.items() if draft.habits.has(f"{place} {key}", share)]
     if draft.habits.has(f"{place} tax id", 0.12 if draft.country.code == "US" else 0.55):
         lines.append(tax_id_line(draft, "{tax_id}"))
     return lines

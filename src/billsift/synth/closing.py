@@ -10,8 +10,7 @@ from billsift.synth.summaries import simple_table
 
 
 def bank_lines(draft: Draft) -> list[str]:
-    templates = draft.choose("bank_iban" if draft.country.bban else "bank_plain").split(";")
-    return [draft.say(template.strip(), bank=draft.phrase("bank")) for template in templates]
+    return draft.own("bank_iban" if draft.country.bban else "bank_plain").split("; ")
 
 
 def payment_notes(draft: Draft, references: References, width: float) -> Block:
@@ -97,7 +96,7 @@ def remarks(draft: Draft, width: float) -> list[Block]:
             )
         )
     if habits.has("signed", 0.7 if draft.country.code == "IN" else 0.16):
-        text = draft.phrase("signature").replace(";", "\n")
+        text = draft.own("signature").replace(";", "\n")
         blocks.append(paragraph(text, look.body, width, "right" if habits.has("signed right", 0.4) else "left"))
     if habits.has("stamped", 0.4 if draft.typed else 0.03):
         text = draft.say("{stamp}").replace(";", "\n")
@@ -132,7 +131,7 @@ def footer(draft: Draft, width: float, names_vendor: bool) -> Block:
         columns = [
             [draft.say("{vendor}"), draft.address()],
             [draft.phrase(key) for key in ("phone_line", "email_line", "web_line")],
-            [tax_id_line(draft, "{tax_id}"), draft.phrase("register_line")],
+            [tax_id_line(draft, "{tax_id}"), draft.own("register_line")],
             bank_lines(draft),
         ]
         if habits.has("three footer columns", 0.5):
@@ -140,7 +139,8 @@ def footer(draft: Draft, width: float, names_vendor: bool) -> Block:
         block, x = Block(), 0.0
         span = width / (len(columns) + 0.35)
         for column in columns:
-            block.add(x, 0, paragraph("\n".join(column), pen, (width - x if column is columns[-1] else span) - 8))
+            room = (width - x if column is columns[-1] else span) - 8
+            block.add(x, 0, stack(line(text, pen, room) for text in "\n".join(column).split("\n")))
             x += span
     return stack([rule(width), block]) if habits.has("footer rule", 0.55) else block
 

@@ -99,7 +99,7 @@ class Draft:
         known = self.readings.setdefault(name, [])
         for value in values:
             reading = f"{self.ledger.cents(value):f}" if isinstance(value, Decimal) else value
-            if reading not in known:
+            if str(reading).casefold() not in (str(other).casefold() for other in known):
                 known.append(reading)
 
     def printed(self, name: str, text: str) -> str:
@@ -185,6 +185,13 @@ class Draft:
     def phrase(self, key: str, variant: object = "", **given: str) -> str:
         """The vendor's usual wording of `key`."""
         return self.say(self.choose(key, variant), **given)
+
+    def own(self, key: str) -> str:
+        """As `phrase`, for details that never change, such as a bank account."""
+        rng, self.rng = self.rng, self.habits.random(key)
+        text = self.phrase(key)
+        self.rng = rng
+        return text
 
     def caption(self, key: str, variant: object = "", **given: str) -> str:
         return self.styled(self.choose(key, variant), key, **given)

@@ -83,7 +83,7 @@ class Heading:
         name = draft.printed("vendor_name", name.upper() if habits.has("capital logo", 0.35) else name)
         blocks = [(paragraph if habits.has("logo wraps", 0.25) else line)(name, pen, width, align)]
         if habits.has("tagline", 0.22):
-            blocks.append(paragraph(draft.phrase("tagline"), self.look.small, width, align))
+            blocks.append(paragraph(draft.own("tagline"), self.look.small, width, align))
         return stack(blocks)
 
     def _letterhead(self, width: float, align: str) -> Block:

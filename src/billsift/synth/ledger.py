@@ -44,6 +44,7 @@ class Ledger:
         added_on_top = country.code in ("US", "CA", "IN")
         self.inclusive = self.taxed and not added_on_top and habits.has("inclusive", 0.8 if till else 0.13)
         self.line_discounts = not till and trade != "fees" and habits.has("line discounts", 0.13)
+        self._first = ZERO
         self.items = [self._item(index) for index in range(rows)]
         self.goods = sum((item.amount for item in self.items), ZERO)
         extras = self.sign > 0 and self.goods > 0

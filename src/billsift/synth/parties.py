@@ -34,7 +34,7 @@ def _faker(locale: str) -> Faker:
 def invent(template: str, country: Country, rng: Random) -> str:
     """Fill Faker's `{{name}}` fields from `rng`, in letters that the standard PDF fonts have."""
     fake = _faker(country.locale)
-    fake.random = rng
+    fake.seed_instance(rng.getrandbits(32))
     text = " ".join(fake.parse(template).split())
     return text.encode("cp1252", "ignore").decode("cp1252")
 
@@ -53,7 +53,7 @@ def party(country: Country, words: Vocabulary, rng: Random, person_share: float)
     else:
         coined = "".join(rng.choice(words[part]) for part in ("name_start", "name_end"))
         pattern = rng.choice(words["name_shape"]).replace("<trade>", rng.choice(words["trade"]))
-        pattern = pattern.replace("<coined>", coined).replace("<word>", rng.choice(words["name_word"]))
+        pattern = re.sub("<word>", lambda _: rng.choice(words["name_word"]), pattern.replace("<coined>", coined))
         name = brand = invent(fill_shape(pattern, rng), country, rng)
         if rng.random() < 0.72:
             form = rng.choice(country.legal_forms)

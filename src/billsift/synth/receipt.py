@@ -48,7 +48,7 @@ class Receipt:
         name = pen.bold(self.habits.has("bold name", 0.6)).scaled(self.habits.pick("name size", [1, 1, 1.2, 1.6]))
         lines = [draft.address(), *vendor_details(draft, "head")]
         if draft.country.code in ("MY", "SG") and self.habits.has("company number", 0.7):
-            lines.insert(0, draft.phrase("company_number"))
+            lines.insert(0, draft.own("company_number"))
         blocks = [
             paragraph(draft.say("{vendor}"), name, self.width, align),
             paragraph("\n".join(lines), pen, self.width, align),

@@ -40,7 +40,7 @@ def scan_pdf(pdf: bytes, rng: Random) -> tuple[bytes, str]:
 
 
 def _degrade(page: Image.Image, process: str, dpi: int, rng: Random) -> Image.Image:
-    if rng.random() < 0.3:
+    if rng.random() < 0.3 and page.width > 5 * dpi:
         page = _stamped(page, dpi, rng)
     angle = rng.uniform(-1.5, 1.5) if rng.random() < 0.85 else rng.uniform(-6, 6)
     page = page.rotate(angle, Image.Resampling.BILINEAR, expand=True, fillcolor=255)
@@ -48,7 +48,7 @@ def _degrade(page: Image.Image, process: str, dpi: int, rng: Random) -> Image.Im
         page = page.resize((page.width, page.height * 2 // 3), Image.Resampling.BOX).resize(page.size)
     page = page.filter(ImageFilter.GaussianBlur(rng.uniform(0.2, 0.7) * dpi / 170))
     noise = np.random.default_rng(rng.getrandbits(32))
-    grey = np.asarray(page, dtype=np.float32)
+    grey: np.ndarray = np.asarray(page, dtype=np.float32)
     if process == "copy":
         grey = 255 * (grey / 255) ** rng.uniform(0.8, 2.2)
     grey = grey + noise.standard_normal(grey.shape, dtype=np.float32) * rng.uniform(2, 9)
@@ -63,7 +63,7 @@ def _degrade(page: Image.Image, process: str, dpi: int, rng: Random) -> Image.Im
 
 
 def _stamped(page: Image.Image, dpi: int, rng: Random) -> Image.Image:
-    """A faint rubber stamp, which leaves the print under it legible."""
+    """A rubber stamp, where it hides the least print."""
     stamp = Image.new("L", (int(dpi * 1.5), dpi // 2), 255)
     draw, ink = ImageDraw.Draw(stamp), rng.randint(130, 190)
     draw.rectangle((1, 1, stamp.width - 2, stamp.height - 2), outline=ink, width=3)
@@ -71,9 +71,9 @@ def _stamped(page: Image.Image, dpi: int, rng: Random) -> Image.Image:
     draw.text((stamp.width / 2, stamp.height / 2), word, ink, ImageFont.load_default(dpi / 4.5), anchor="mm")
     stamp = stamp.rotate(rng.uniform(-25, 25), Image.Resampling.BILINEAR, expand=True, fillcolor=255)
     layer = Image.new("L", page.size, 255)
-    layer.paste(
-        stamp, (int(rng.random() * (page.width - stamp.width)), int(rng.random() * (page.height - stamp.height)))
-    )
+    spots = [(rng.randrange(page.width - stamp.width), rng.randrange(page.height - stamp.height)) for _ in range(8)]
+    paper = np.asarray(page)
+    layer.paste(stamp, max(spots, key=lambda at: paper[at[1] :, at[0] :][: stamp.height, : stamp.width].mean()))
     return ImageChops.darker(page, layer)
 
 

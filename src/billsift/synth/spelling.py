@@ -63,8 +63,8 @@ class Spelling:
         if habits.has("foreign currency", 0.05):
             self.currency, _, self.symbol = habits.favour("currency", words["foreign"]).partition(" ")
         self.places = PLACES.get(self.currency, 2)
-        *group, self.point = habits.favour("number marks", country.numbers)
-        self._group = "".join(group)
+        marks = habits.favour("number marks", country.numbers)
+        self._group, self.point = marks[:-1], marks[-1]
         leads = 0.93 if country.language == "en" or country.code in ("NL", "CH", "BR", "MX") else 0.15
         self._symbol_leads = habits.has("symbol leads", 0.6 if self.symbol == self.currency else leads)
         spaced = 0.9 if self.symbol[-1].isalpha() or not self._symbol_leads else 0.25

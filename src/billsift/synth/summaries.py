@@ -47,6 +47,9 @@ def _row_for_each_tax(draft: Draft) -> list[list[str]]:
         sums = {"base": base, "tax": ledger.tax, "gross": base + ledger.tax}
         rows.append([draft.money(sums[c], symbol=symbol) if c in sums else draft.caption("sum") for c in columns])
     if "base" in columns and base == ledger.net and (summed or len(ledger.taxes) == 1):
+        if ledger.inclusive and None in draft.readings.get("subtotal", ()):
+            # A subtotal that holds tax gives way to the true one.
+            del draft.readings["subtotal"]
         draft.record("subtotal", base, *[None] * ("subtotal" not in draft.readings))
     return rows
 
