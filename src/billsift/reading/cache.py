@@ -11,7 +11,7 @@ from billsift.reading.formats import detect
 from billsift.reading.pdf import embedded_einvoice, open_pdf
 from billsift.reading.reader import read_document, rereader
 
-READER_VERSION = 1  # goes up with every change to what OCR returns
+READER_VERSION = 2  # goes up with every change to what OCR returns
 
 
 def read_cached(data: bytes, options: Options, cache_dir: Path) -> Document:

@@ -27,7 +27,7 @@ def detect(data: bytes) -> Format | None:
         return "heif"
     if head.startswith((b"PK\3\4", b"PK\5\6")):
         return None if _OFFICE_PARTS.search(head[:200]) else "zip"
-    if _HEADER.match(head) and len(_MAIL_HEADERS.findall(head)) >= 2:
+    if _HEADER.match(head) and len(_MAIL_HEADERS.findall(data[:65536])) >= 2:
         return "email"
     if b"%PDF-" in head[:1024]:
         return "pdf"
@@ -48,6 +48,8 @@ def looks_like_document(name: str, head: bytes) -> bool:
     if head.startswith(b"\0\5\x16\7") or suffix in _OTHER_ZIPS:  # the first is a macOS "._" companion file
         return False
     kind = detect(head)
+    if kind == "pdf" and suffix not in _SUFFIXES:
+        return head.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"%PDF-")  # text may merely speak of PDFs
     if kind == "xml" and suffix not in _SUFFIXES:
         return is_einvoice(head) or (head.count(b"<!--") > head.count(b"-->") and suffix == ".xml")
     return kind is not None or suffix in _SUFFIXES

@@ -14,6 +14,8 @@ from billsift.reading import limits
 from billsift.reading.formats import detect
 
 WORKING_PIXELS = 12_000_000  # A4 at 350 dpi; more adds nothing to OCR
+LONGEST_SIDE = 16_000
+_ORIENTATION = 274  # the EXIF tag
 _FORMATS = ("PNG", "JPEG", "TIFF", "WEBP", "BMP", "GIF", "AVIF")
 _WIDE_MODES = ("I", "F", "I;16", "I;16B", "I;16L", "I;16N")
 
@@ -58,27 +60,30 @@ def decode_page(data: bytes, number: int, mode: Literal["L", "RGB"]) -> Image.Im
         limits.check(source.width * source.height, limits.MAX_PIXELS, "pixels in an image")
         across, down = (float(dots) for dots in source.info.get("dpi", (1, 1)))
         stretch = across / down if across > 0 and down > 0 and 0.2 < across / down < 5 else 1
-        stored = source.size
-        ImageOps.exif_transpose(source, in_place=True)
-        if source.size != stored:
-            stretch = 1 / stretch
+        if source.format == "TIFF" and source.getexif().get(_ORIENTATION, 1) > 4:
+            stretch = 1 / stretch  # Pillow turns a TIFF as it loads, but leaves its resolution as stored
         width, height = source.width * max(1 / stretch, 1), source.height * max(stretch, 1)
-        shrink = max(width * height / WORKING_PIXELS, (max(width, height) / 16_000) ** 2, 1) ** 0.5
+        shrink = max(width * height / WORKING_PIXELS, (max(width, height) / LONGEST_SIDE) ** 2, 1) ** 0.5
         size = max(round(width / shrink), 1), max(round(height / shrink), 1)
-        return _opaque(source, mode).resize(size, Image.Resampling.BICUBIC, reducing_gap=2)
+        image = _opaque(source, mode).resize(size, Image.Resampling.BICUBIC, reducing_gap=2)
+        image.getexif()[_ORIENTATION] = source.getexif().get(_ORIENTATION, 1)
+        ImageOps.exif_transpose(image, in_place=True)
+        return image
 
 
-def _opaque(image: Image.Image, mode: str) -> Image.Image:
-    if image.mode in _WIDE_MODES:
-        values = np.array(image, np.float32)
-        values *= 255 / max(float(values.max()), 1e-6)
-        image = Image.fromarray(values.clip(0, 255, out=values).astype(np.uint8))
-    if image.mode == "LAB":
-        image = image.getchannel("L")
-    if not image.has_transparency_data:
-        return image if image.mode == mode else image.convert(mode)
-    if image.mode not in ("RGBA", "LA"):
-        image = image.convert("RGBA")
-    paper = Image.new(mode, image.size, "white")
-    paper.paste(image.convert(mode), mask=image.getchannel("A"))
+def _opaque(source: Image.Image, mode: str) -> Image.Image:
+    """Band by band, so that a large image is not held several times over."""
+    if source.mode == mode and not source.has_transparency_data:
+        return source
+    boxes = [(0, top, source.width, min(top + 256, source.height)) for top in range(0, source.height, 256)]
+    white = max(float(np.max(source.crop(box))) for box in boxes) if source.mode in _WIDE_MODES else 0
+    paper = Image.new(mode, source.size, "white")
+    for box in boxes:
+        band = source.crop(box)
+        if band.mode in _WIDE_MODES:
+            band = Image.fromarray((np.asarray(band) * (255 / (white or 1))).clip(0, 255).astype(np.uint8))
+        elif band.mode == "LAB":
+            band = band.getchannel("L")
+        band = band.convert("RGBA") if band.has_transparency_data else band
+        paper.paste(band.convert(mode), box, band.getchannel("A") if band.mode == "RGBA" else None)
     return paper

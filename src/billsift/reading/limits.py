@@ -4,12 +4,13 @@ from billsift.errors import LimitError
 
 MAX_BYTES = 200_000_000  # of a file, or of one member of an archive
 MAX_PAGES = 2_000
-MAX_PIXELS = 110_000_000  # of one image; JPEG is decoded at a reduced size, and counts at that size
+MAX_PIXELS = 75_000_000  # of one image, A3 at 600 dpi; a large JPEG is decoded at half size, and counts at that
 MAX_CHARACTERS = 200_000  # on one page
 MAX_MEMBERS = 10_000
 MAX_ARCHIVE_DEPTH = 4
 MAX_UNPACKED_BYTES = 1_000_000_000
 MAX_EMAIL_BYTES = 60_000_000
+MAX_EMAIL_LINES = 1_000_000
 MAX_XML_BYTES = 50_000_000
 
 

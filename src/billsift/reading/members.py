@@ -1,6 +1,7 @@
 """The documents inside an e-mail or a zip file."""
 
 import io
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -101,6 +102,7 @@ def _attached(data: bytes, budget: _Budget) -> Iterator[Member]:
     import email.policy
 
     limits.check(len(data), limits.MAX_EMAIL_BYTES, "bytes of e-mail")
+    limits.check(data.count(b"\n"), limits.MAX_EMAIL_LINES, "lines in an e-mail")
     limits.check(data.count(b"\n--"), limits.MAX_MEMBERS, "parts in an e-mail")
     try:
         message = email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf"), policy=email.policy.default)
@@ -108,17 +110,17 @@ def _attached(data: bytes, budget: _Budget) -> Iterator[Member]:
     except RecursionError as error:
         raise LimitError("the parts of the e-mail are nested too deep") from error
     budget.spend(len(parts), len(data))
+    html = "".join(str(part.get_payload(decode=True)) for part in parts if part.get_content_type() == "text/html")
+    shown = set(re.findall(r"cid:([^\s\"'>)\\]+)", html))
     for number, part in enumerate(parts, 1):
         name, content = part.get_filename() or f"part-{number}", part.get_payload(decode=True)
-        if not isinstance(content, bytes) or _is_body(part, content):
+        if not isinstance(content, bytes) or _is_body(part, content, shown):
             continue
         if looks_like_document(name, content[:HEAD_BYTES]):
             yield name, content
 
 
-def _is_body(part: "Message", content: bytes) -> bool:
-    if part.get_content_disposition() == "attachment":
-        return False
+def _is_body(part: "Message", content: bytes, shown: set[str]) -> bool:
     if part.get_content_maintype() == "image":
-        return "Content-ID" in part and len(content) < _SMALLEST_INLINE_SCAN
-    return part.get_content_maintype() == "text" and not part.get_filename()
+        return str(part["Content-ID"]).strip("<> ") in shown and len(content) < _SMALLEST_INLINE_SCAN
+    return part.get_content_type() in ("text/plain", "text/html") and not part.get_filename()

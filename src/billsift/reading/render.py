@@ -6,7 +6,7 @@ from PIL import Image
 
 from billsift.errors import UnreadableError
 from billsift.reading.formats import detect
-from billsift.reading.images import WORKING_PIXELS, count_pages, decode_page
+from billsift.reading.images import LONGEST_SIDE, WORKING_PIXELS, count_pages, decode_page
 from billsift.reading.pdf import draw, load_page, open_pdf
 from billsift.reading.triage import contents_of
 
@@ -44,4 +44,4 @@ def scan_of_pdf_page(page: pdfium.PdfPage) -> np.ndarray:
         only_a_scan = not contents.texts and contents.paths < 20 and native**2 * area > 400_000
         scale = native if only_a_scan else max(native, scale)
     scale = min(scale, (WORKING_PIXELS / area) ** 0.5)
-    return draw(page, min(round(scale * max(width, height)), 16_000), grey=True)
+    return draw(page, min(round(scale * max(width, height)), LONGEST_SIDE), grey=True)

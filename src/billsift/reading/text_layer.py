@@ -66,7 +66,7 @@ def _read(page: pdfium.PdfPage, text_page: Any, number: int) -> tuple[Page, floa
     low, high = np.minimum(boxes[::2], boxes[1::2]), np.maximum(boxes[::2], boxes[1::2])
     keep = ~_overprinted(codes[inked], low, high)
     inked, low, high = inked[keep], low[keep], high[keep]
-    starts, spaced = _word_starts(handle, inked, low, high)
+    starts = _word_starts(inked, low, high)
     ends = np.append(starts[1:], len(inked))
     left, right = np.minimum.reduceat(low[:, 0], starts), np.maximum.reduceat(high[:, 0], starts)
 
@@ -87,7 +87,13 @@ def _read(page: pdfium.PdfPage, text_page: Any, number: int) -> tuple[Page, floa
     edges = np.round(np.stack([left, top, right, bottom])[:, shown], 2).tolist()
     cleaned = list(map(clean, texts))
     words = list(map(Word._make, zip(cleaned, *edges, repeat(1.0))))
-    closed = {id(words[index]) for index in np.flatnonzero(spaced[shown]).tolist()}
+    following = dict(zip(words, (inked[ends - 1][shown] + 1).tolist(), strict=True))
+
+    def closed(word: Word) -> bool:
+        """Whether a space follows that is in the file, and not just PDFium's guess."""
+        index = following[word]
+        return index < len(codes) and chr(codes[index]).isspace() and not _is_generated(handle, index)
+
     lines = lines_of(word for word in words if word[0])
     ordered = tuple(word for line in lines for word in close_letter_spacing(_mended(line, closed)))
     # A lone unknown glyph is an icon or a bullet; several in a word are text that is lost.
@@ -136,19 +142,14 @@ def _overprinted(codes: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.nda
     return np.append(False, (codes[1:] == codes[:-1]) & (shift > 0) & (shift < 0.35 * (high[1:, 0] - low[1:, 0])))
 
 
-def _word_starts(handle: int, inked: np.ndarray, low: np.ndarray, high: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Where words start, and which of them end at a space that is really in the file."""
+def _word_starts(inked: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:
     heights = high[:, 1] - low[:, 1]
     size = np.maximum(heights[1:], heights[:-1])
     gap = low[1:, 0] - high[:-1, 0]
     overlap = np.minimum(high[1:, 1], high[:-1, 1]) - np.maximum(low[1:, 1], low[:-1, 1])
     backward = low[1:, 0] < low[:-1, 0] - 0.2 * size
-    blank = np.diff(inked) > 1
-    breaks = np.flatnonzero(blank | backward | (gap > 0.15 * size) | (overlap < 0.45 * size))
-    spaced = blank[breaks]
-    tight = np.flatnonzero(spaced & (gap[breaks] < 0.15 * size[breaks]) | spaced & (overlap[breaks] <= 0))
-    spaced[tight] = [not _is_generated(handle, index + 1) for index in inked[breaks[tight]].tolist()]
-    return np.append(0, breaks + 1), np.append(spaced, False)
+    breaks = np.flatnonzero((np.diff(inked) > 1) | backward | (gap > 0.15 * size) | (overlap < 0.45 * size))
+    return np.append(0, breaks + 1)
 
 
 def _sane(em: np.ndarray, advance: np.ndarray, extent: np.ndarray) -> np.ndarray:
@@ -168,7 +169,7 @@ def _watermarks(left: np.ndarray, top: np.ndarray, right: np.ndarray, bottom: np
     return huge
 
 
-def _mended(line: list[Word], closed: set[int]) -> list[Word]:
+def _mended(line: list[Word], closed: Callable[[Word], bool]) -> list[Word]:
     """Drop words that are printed twice, and join the pieces of a word that was drawn in several goes."""
     mended = [line[0]]
     before = line[0]
@@ -179,7 +180,7 @@ def _mended(line: list[Word], closed: set[int]) -> list[Word]:
             mended.append(word)
         elif word.text == before.text and word.left - before.left < min(0.15 * height, (word.right - word.left) / 2):
             continue
-        elif gap > -0.15 * height and id(before) not in closed and abs(word.bottom - before.bottom) < 0.15 * height:
+        elif gap > -0.15 * height and not closed(before) and abs(word.bottom - before.bottom) < 0.15 * height:
             mended[-1] = joined([mended[-1], word])
         else:
             mended.append(word)

@@ -3,6 +3,8 @@
 import cv2
 import numpy as np
 
+from billsift.reading.ocr.detection import Line, find_lines
+from billsift.reading.ocr.recognition import HEIGHT, recognise
 from billsift.reading.ocr.sheet import Sheet
 
 MAX_SKEW = 20  # degrees
@@ -17,6 +19,23 @@ def straighten(pixels: np.ndarray) -> Sheet:
     (level, level_votes), (sideways, sideways_votes) = _skew(ink), _skew(np.ascontiguousarray(ink.T))
     angle = level if level_votes >= sideways_votes else -sideways
     return sheet.turned(angle) if abs(angle) > 0.07 else sheet
+
+
+def without_keystone(sheet: Sheet, lines: list[Line]) -> Sheet | None:
+    """Where a photo shows no paper edges, lines that fan out still give its perspective away."""
+    long = [line for line in lines if line.width > 5 * line.height and abs(line.degrees) < 10]
+    if len(long) < 6:
+        return None
+    _, ys, widths, heights, degrees = np.array(long).T
+    ys, slopes, weights = ys - sheet.height / 2, np.tan(np.radians(degrees)), np.minimum(widths / heights, 15)
+    if np.ptp(ys) < 0.15 * sheet.height:
+        return None
+    fan, slope = np.polyfit(ys, slopes, 1, w=weights)
+    fitted = slope + fan * ys
+    drift = np.abs(fitted).max() * sheet.width
+    explained = np.sum((weights * (slopes - fitted)) ** 2) < 0.4 * np.sum((weights * slopes) ** 2)
+    matters = drift > 0.6 * np.median(heights) and abs(fan) * sheet.width < 0.6
+    return sheet.fanned_in(slope, fan) if explained and matters else None
 
 
 def _skew(ink: np.ndarray) -> tuple[float, float]:
@@ -76,8 +95,10 @@ def _paper(pixels: np.ndarray) -> Sheet | None:
 
 def _has_print_outside(pixels: np.ndarray, corners: np.ndarray) -> bool:
     """A white panel on a coloured page is no sheet of paper: cutting it out would lose the letterhead."""
-    from billsift.reading.ocr.detection import find_lines
-
-    outside = pixels.copy()
-    cv2.fillConvexPoly(outside, corners.astype(np.int32), 255)
-    return sum(line.width > 3 * line.height for line in find_lines(Sheet.of(outside), 300_000)) > 0
+    sheet = Sheet.of(pixels)
+    for line in find_lines(sheet):
+        if line.width > 2.5 * line.height and cv2.pointPolygonTest(corners, (line.x, line.y), False) < 0:
+            strip = sheet.cut(*line, min(round(HEIGHT * line.width / line.height), 1600), HEIGHT)
+            if any(sum(c > 0.9 for c in recognise(view).chances) >= 5 for view in (strip, strip[::-1, ::-1].copy())):
+                return True
+    return False

@@ -8,12 +8,14 @@ import numpy as np
 
 from billsift.document import Word
 from billsift.geometry import Box
+from billsift.reading.ocr.deskew import without_keystone
 from billsift.reading.ocr.detection import Line, find_lines
 from billsift.reading.ocr.recognition import HEIGHT, recognise, spans_of
 from billsift.reading.ocr.sheet import Sheet
 
-SQUEEZE = 1.0
-LINE_SHARE = 0.85  # of a detected rectangle's height, that is the font's line height
+# Shares of a detected rectangle's height.
+_LINE_HEIGHT, _EM = 0.85, 0.75
+_PITCH = 17  # pixels that a character needs; time grows with width, so wider print is squeezed
 _MAX_COLUMNS = 4800
 
 
@@ -24,61 +26,75 @@ def read_sheet(sheet: Sheet) -> tuple[Sheet, list[Word]]:
     if tall > sum(line.width for line in lines if line.width > 2 * line.height):
         sheet = sheet.turned(90)
         lines = find_lines(sheet)
-    if _is_upside_down(sheet, lines):
+    upside_down, pitch = _probe(sheet, lines)
+    if upside_down:
         sheet = sheet.turned(180)
         lines = find_lines(sheet)
-    return sheet, [word for line in lines if line.height < 2.5 * line.width for word in _words(sheet, line)]
+    if corrected := without_keystone(sheet, lines):
+        sheet, lines = corrected, find_lines(corrected)
+    squeeze = min(max(_PITCH / pitch, 0.8), 1)
+    level = (line for line in lines if line.height < 2.5 * line.width and abs(line.degrees) < 12)
+    return sheet, [word for line in level for word in _words(sheet, line, squeeze)]
 
 
-def _strip(sheet: Sheet, line: Line, squeeze: float) -> np.ndarray:
+def _strip(sheet: Sheet, line: Line, squeeze: float, blur: float = 0.9) -> np.ndarray:
+    """A slight blur helps: the network was not trained on jagged edges."""
     columns = min(max(round(squeeze * HEIGHT * line.width / line.height), 8), _MAX_COLUMNS)
-    return sheet.cut(*line, columns, HEIGHT)
+    return cv2.GaussianBlur(sheet.cut(*line, columns, HEIGHT), (0, 0), blur)
 
 
-def _is_upside_down(sheet: Sheet, lines: list[Line]) -> bool:
-    """Whether a few lines read better when they are turned over."""
+def _probe(sheet: Sheet, lines: list[Line]) -> tuple[bool, float]:
+    """Whether a few lines read better when they are turned over, and how far apart their characters stand."""
     lead = 0.0
-    for line in sorted(lines, key=lambda line: abs(line.width / line.height - 7))[:7]:
-        strip = _strip(sheet, line, SQUEEZE)[:, :320]
-        upright, turned = (sum(c**3 for c in recognise(view).chances) for view in (strip, strip[::-1, ::-1].copy()))
-        lead += upright - turned
+    strides: tuple[list[float], list[float]] = ([], [])
+    for line in sorted(lines, key=lambda line: abs(line.width / line.height - 6))[:8]:
+        strip = _strip(sheet, line, 1)[:, :240]
+        for turned, view in enumerate((strip, strip[::-1, ::-1].copy())):
+            reading = recognise(view)
+            lead += (-1) ** turned * sum(chance**3 for chance in reading.chances)
+            strides[turned].extend(np.diff(reading.centres))
         if abs(lead) > 12:
             break
-    return lead < -2
+    upside_down = lead < -2
+    return upside_down, float(np.mean(strides[upside_down] or [_PITCH]))
 
 
-def _words(sheet: Sheet, line: Line) -> Iterator[Word]:
-    strip = _strip(sheet, line, SQUEEZE)
+def _words(sheet: Sheet, line: Line, squeeze: float) -> Iterator[Word]:
+    # Long lines are prose, which context makes easy.
+    strip = _strip(sheet, line, min(squeeze, 0.87) if line.width > 14 * line.height else squeeze)
     reading = recognise(strip)
     if not reading.text or np.mean(reading.chances) < 0.4:
         return
     unit = line.width / strip.shape[1]
-    half = LINE_SHARE * line.height / 2
+    half = _LINE_HEIGHT * line.height / 2
     cos, sin = math.cos(math.radians(line.degrees)), math.sin(math.radians(line.degrees))
-    for span in spans_of(reading, strip, 0.75 * line.height / unit):
-        left, right = span.left * unit - line.width / 2, span.right * unit - line.width / 2
-        y = line.y + sin * (left + right) / 2
-        edges = (line.x + cos * left, y - half, line.x + cos * right, y + half)
-        yield Word(span.text, *(round(edge, 1) for edge in edges), round(span.confidence, 3))  # type: ignore[call-arg]
+    for span in spans_of(reading, strip, _EM * line.height / unit):
+        start, end = span.left * unit - line.width / 2, span.right * unit - line.width / 2
+        y = line.y + sin * (start + end) / 2
+        left, top, right, bottom = (
+            round(at, 1) for at in (line.x + cos * start, y - half, line.x + cos * end, y + half)
+        )
+        yield Word(span.text, left, top, right, bottom, round(span.confidence, 3))
 
 
 def read_box(sheet: Sheet, box: Box) -> list[tuple[str, float]]:
-    """Readings of one box: widened, closely cropped, loosely cropped with its contrast stretched, and binarised."""
+    """At full precision: widened, closely cropped, loosely cropped and smoothed, and binarised."""
     x, y = (box.left + box.right) / 2, (box.top + box.bottom) / 2
     width, height = box.right - box.left, box.bottom - box.top
-    if width <= 0 or height <= 0:
-        return []
-
-    def view(tallness: float, squeeze: float) -> np.ndarray:
-        strip = _strip(sheet, Line(x, y, width + 0.3 * height, tallness * height, 0), squeeze)
+    readings = []
+    for tallness, squeeze, blur, binarise in (
+        (1.2, 1.35, 0.9, 0),
+        (1, 1, 0.5, 0),
+        (1.4, 1.15, 1.5, 0),
+        (1.2, 1.1, 1, 1),
+    ):
+        strip = _strip(sheet, Line(x, y, width + 0.3 * height, tallness * height, 0), squeeze, blur)
+        if binarise:
+            strip = cv2.GaussianBlur(cv2.threshold(strip, 0, 255, cv2.THRESH_OTSU)[1], (0, 0), 1)
         # A margin of plain paper, since a wider cut would take in the neighbours.
-        return cv2.copyMakeBorder(strip, 0, 0, 8, 8, cv2.BORDER_CONSTANT, value=float(np.median(strip)))
-
-    loose = view(1.4, 1.2)
-    views = (
-        view(1.15, 1.4),
-        view(1.0, 1.0),
-        cv2.normalize(loose, loose, 0, 255, cv2.NORM_MINMAX),
-        cv2.GaussianBlur(cv2.threshold(view(1.2, 1.1), 0, 255, cv2.THRESH_OTSU)[1], (3, 3), 0),
-    )
-    return [(reading.text.strip(), round(reading.confidence, 3)) for reading in map(recognise, views)]
+        paper = float(np.median(strip[:, [0, 1, -2, -1]]))
+        strip = cv2.copyMakeBorder(strip, 0, 0, 8, 8, cv2.BORDER_CONSTANT, value=paper)
+        spans = spans_of(recognise(strip, exact=True), strip, squeeze * HEIGHT / tallness * _EM / _LINE_HEIGHT)
+        confidence = min((span.confidence for span in spans), default=0.0)
+        readings.append((" ".join(span.text for span in spans), round(confidence, 3)))
+    return readings

@@ -1,6 +1,7 @@
 """Read the characters in a picture of one line, and part them into words."""
 
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import cv2
@@ -10,19 +11,18 @@ from billsift.reading.ocr.networks import network, run
 
 HEIGHT = 48
 _STEP = 8  # pixels of the line for each output of the network
-PADDING = 16
-NAME = "recogniser"
+_PADDING = 16
+_IN_NUMBERS = frozenset("0123456789.,/-")
+_FAINT_SPACE = 0.05  # a chance that is enough where the ink has a gap too
+_TWINS = {"0": "O", "O": "0", "o": "0", "l": "1", "I": "1", "S": "5", "B": "8"}
 
 
 class Reading(NamedTuple):
-    text: str
+    text: str  # without spaces
     centres: list[float]  # of each character, in pixels
     chances: list[float]
-
-    @property
-    def confidence(self) -> float:
-        """That of the least certain character: one wrong digit is a wrong value."""
-        return min((chance for c, chance in zip(self.text, self.chances, strict=True) if c != " "), default=0.0)
+    spaces: list[float]  # the chance that a space follows
+    twinned: list[bool]  # whether the look-alike letter or digit was a runner-up
 
 
 class Span(NamedTuple):
@@ -37,49 +37,76 @@ def _alphabet() -> list[str]:
     return ["", *network("recogniser").get_modelmeta().custom_metadata_map["character"].split("\n"), " "]
 
 
-def recognise(strip: np.ndarray) -> Reading:
+def recognise(strip: np.ndarray, *, exact: bool = False) -> Reading:
     # Without grey after the text, the network takes a last comma for a point.
-    padding = PADDING + -strip.shape[1] % _STEP
-    chances = run(NAME, cv2.copyMakeBorder(strip, 0, 0, 0, padding, cv2.BORDER_CONSTANT, value=128))
+    padded = cv2.copyMakeBorder(strip, 0, 0, 0, _PADDING + -strip.shape[1] % _STEP, cv2.BORDER_CONSTANT, value=128)
+    return _decode(run("recogniser-exact" if exact else "recogniser", padded))
+
+
+def _decode(chances: np.ndarray) -> Reading:
+    """From the chance of each character at each step along the line."""
     best = chances.argmax(1)
     starts = np.flatnonzero(np.diff(best, prepend=-1))
     ends = np.append(starts[1:], len(best))
-    peaks = np.maximum.reduceat(chances.max(1), starts)
-    kept = best[starts] > 0
     alphabet = _alphabet()
-    text = "".join(alphabet[index] for index in best[starts[kept]])
-    return Reading(text, ((starts + ends)[kept] * _STEP / 2).tolist(), peaks[kept].tolist())
+    kept = (best[starts] > 0) & (best[starts] < len(alphabet) - 1)
+    if not kept.any():
+        return Reading("", [], [], [], [])
+    peaks = np.maximum.reduceat(chances.max(1), starts)[kept]
+    starts, ends = starts[kept], ends[kept]
+    text = "".join(alphabet[index] for index in best[starts])
+    return Reading(
+        text,
+        ((starts + ends) * _STEP / 2).tolist(),
+        peaks.tolist(),
+        np.maximum.reduceat(chances[:, -1], starts).tolist(),
+        [
+            c in _TWINS and bool(chances[at, alphabet.index(_TWINS[c])] > 0.03)
+            for c, at in zip(text, starts, strict=True)
+        ],
+    )
 
 
 def spans_of(reading: Reading, strip: np.ndarray, em: float) -> list[Span]:
-    """Words end at spaces and at wide gaps in the ink, and their edges are those of the ink."""
-    letters = [index for index, character in enumerate(reading.text) if character != " "]
-    if not letters:
+    """Words end where the network sees a space or the ink has a wide gap, and their edges are those of the ink."""
+    text, centres, spaces = reading.text, reading.centres, reading.spaces
+    if not text:
         return []
     blank = _blank_columns(strip)
-    centres = [reading.centres[index] for index in letters]
     pitch = float(np.median(np.diff(centres))) if len(centres) > 1 else 0.5 * em
-    spans = []
-    first = 0
-    left = _widest_gap(blank, centres[0] - 1.2 * max(pitch, 0.5 * em), centres[0], centres[0] - pitch / 2)[1]
-    for position, centre in enumerate(centres):
-        if position + 1 == len(centres):
-            right = following = _widest_gap(blank, centre, centre + 1.2 * max(pitch, 0.5 * em), centre + pitch / 2)[0]
-        else:
-            after = centres[position + 1]
-            spaced = letters[position + 1] > letters[position] + 1
-            if not spaced and after - centre < max(0.9 * em, 1.6 * pitch):
-                continue
-            right, following = _widest_gap(blank, centre, after, (centre + after) / 2)
-            if not spaced and following - right < 0.7 * em:
-                continue
-            if following - right < 0.15 * em:  # noise or a rule fills the gap
-                half = max((after - centre - pitch) / 2, 0.08 * em)
-                right, following = (centre + after) / 2 - half, (centre + after) / 2 + half
-        start, end = letters[first], letters[position] + 1
-        spans.append(Span(reading.text[start:end], left, max(right, left + 1), min(reading.chances[start:end])))
-        first, left = position + 1, following
-    return spans
+    reach = 1.2 * max(pitch, 0.5 * em)
+    left = _widest_gap(blank, centres[0] - reach, centres[0], centres[0] - pitch / 2)[1]
+    spans, start = [], 0
+    for end, (centre, after) in enumerate(pairwise(centres), 1):
+        space, stride = spaces[end - 1], after - centre
+        if space < _FAINT_SPACE and stride < max(0.9 * em, 1.6 * pitch):
+            continue
+        right, following = _widest_gap(blank, centre, after, (centre + after) / 2)
+        gap = following - right
+        in_number = text[end - 1] in _IN_NUMBERS and text[end] in _IN_NUMBERS
+        hinted = space >= _FAINT_SPACE and gap > 0.2 * em and not in_number
+        if not (space > 0.45 or hinted or gap > 0.7 * em or stride > 1.5 * em + pitch):
+            continue
+        if gap < max(0.15 * em, stride - 2.5 * pitch):  # noise, a rule or a row of dots fills the gap
+            half = max((stride - pitch) / 2, 0.08 * em)
+            right, following = (centre + after) / 2 - half, (centre + after) / 2 + half
+        spans.append(_span(reading, start, end, left, right))
+        start, left = end, following
+    right = _widest_gap(blank, centres[-1], centres[-1] + reach, centres[-1] + pitch / 2)[0]
+    return [*spans, _span(reading, start, len(text), left, right)]
+
+
+def _span(reading: Reading, start: int, end: int, left: float, right: float) -> Span:
+    """A word is as certain as its least certain character, since one wrong digit is a wrong value."""
+    text = reading.text[start:end]
+    digits, letters = sum(map(str.isdigit, text)), sum(map(str.isalpha, text))
+    # One doubtful digit among letters (T0TAL), or one doubtful letter within a number (1O.50), is its look-alike.
+    for index, character in enumerate(text):
+        if reading.twinned[start + index]:
+            in_word = character == "0" and digits == 1 and letters >= 3 and text[index + 1 : index + 2].isalpha()
+            if in_word or (character.isalpha() and letters == 1 and digits >= 2 and 0 < index < len(text) - 1):
+                text = text[:index] + _TWINS[character] + text[index + 1 :]
+    return Span(text, left, max(right, left + 1), min(reading.chances[start:end]))
 
 
 def _blank_columns(strip: np.ndarray) -> list[bool]:

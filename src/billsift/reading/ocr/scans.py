@@ -6,12 +6,12 @@ import numpy as np
 
 from billsift.document import Page
 from billsift.geometry import Box
-from billsift.reading.ocr import ppocr
+from billsift.reading.ocr import ppocr, tesseract
 from billsift.reading.ocr.deskew import straighten
 from billsift.reading.ocr.sheet import Sheet
 from billsift.reading.words import clean, close_letter_spacing, lines_of
 
-_ENGINES: dict[str, ModuleType] = {"ppocr": ppocr}
+_ENGINES: dict[str, ModuleType] = {"ppocr": ppocr, "tesseract": tesseract}
 
 
 def read_scan(pixels: np.ndarray, number: int, engine: str) -> Page:
@@ -25,4 +25,6 @@ def read_scan(pixels: np.ndarray, number: int, engine: str) -> Page:
 
 
 def read_again(pixels: np.ndarray, page: Page, box: Box, engine: str) -> list[tuple[str, float]]:
+    if box.right <= box.left or box.bottom <= box.top:
+        return []
     return _ENGINES[engine].read_box(Sheet.behind(page, pixels), box)

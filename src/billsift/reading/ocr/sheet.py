@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from billsift.document import Page
-from billsift.geometry import Transform
+from billsift.geometry import Box, Transform
 
 cv2.setNumThreads(0)  # the work is spread over processes
 
@@ -41,6 +41,15 @@ class Sheet:
         width, height = self.width * cos + self.height * sin, self.width * sin + self.height * cos
         frame = _frame(self.width / 2, self.height / 2, width, height, degrees)
         return Sheet(self.pixels, self.to_pixels @ frame, round(width, 2), round(height, 2))
+
+    def fanned_in(self, slope: float, fan: float) -> "Sheet":
+        """The sheet on which lines are level whose slope was `slope` at mid-height and grew by `fan` a unit down."""
+        mapping = _shift(self.width / 2, self.height / 2) @ np.array([[1, 0, 0], [slope, 1, 0], [-fan, 0, 1]])
+        inverse = cast(Transform, tuple(np.linalg.inv(mapping).ravel().tolist()))
+        left, top, right, bottom = Box(0, 0, self.width, self.height).transformed(inverse)
+        return Sheet(
+            self.pixels, self.to_pixels @ mapping @ _shift(left, top), round(right - left), round(bottom - top)
+        )
 
     def whole(self, columns: int, rows: int) -> np.ndarray:
         return self.cut(self.width / 2, self.height / 2, self.width, self.height, 0, columns, rows)

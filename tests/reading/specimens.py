@@ -1,0 +1,94 @@
+"""One small invoice, in the shapes that the reading tests need."""
+
+import io
+import zipfile
+from functools import cache
+
+from reportlab.lib.utils import ImageReader
+from reportlab.pdfgen.canvas import Canvas
+
+from billsift.document import Options
+from billsift.geometry import Box
+from billsift.reading.reader import read_document
+from billsift.reading.render import render_page
+
+SIZE = (320, 240)
+LINES = [
+    (20, 210, "Harbour Tools Limited"),
+    (20, 180, "Invoice number: A-20417"),
+    (20, 160, "Invoice date: 2025-03-07"),
+    (20, 130, "Payment within thirty days"),
+    (20, 90, "Subtotal"),
+    (230, 90, "1,028.75"),
+    (20, 70, "Tax"),
+    (240, 70, "205.75"),
+    (20, 50, "Total"),
+    (230, 50, "1,234.50"),
+]
+WORDS = " ".join(text for _, _, text in LINES).split()
+
+
+def pdf(*painters, size=SIZE, **options):
+    """A page for each painter."""
+    stream = io.BytesIO()
+    canvas = Canvas(stream, size, **options)
+    for paint in painters:
+        paint(canvas)
+        canvas.showPage()
+    canvas.save()
+    return stream.getvalue()
+
+
+def invoice(canvas, spell=str, mode=0):
+    for x, y, text in LINES:
+        canvas.drawString(x, y, spell(text), mode=mode)
+
+
+@cache
+def picture():
+    return render_page(pdf(invoice), 1, long_side=720).convert("L")
+
+
+def scan(canvas):
+    canvas.drawImage(ImageReader(picture()), 0, 0, *SIZE)
+
+
+def saved(image, kind="PNG", **options):
+    stream = io.BytesIO()
+    image.save(stream, kind, **options)
+    return stream.getvalue()
+
+
+def page_of(data, **options):
+    (page,) = read_document(data, Options(**options)).pages
+    return page
+
+
+def texts(page):
+    return [word.text for word in page.words]
+
+
+def box_of(page, text):
+    return Box(*next(word for word in page.words if word.text == text)[1:5])
+
+
+def shown_at(page, text):
+    """The middle of a word, as fractions of the page as the user sees it."""
+    left, top, right, bottom = page.view_box(box_of(page, text))
+    return (left + right) / 2, (top + bottom) / 2
+
+
+def total_at(quarter_turns=0):
+    """Where the total stands once the page is turned clockwise."""
+    x, y = 253.4 / 320, 186 / 240
+    for _ in range(quarter_turns % 4):
+        x, y = 1 - y, x
+    return x, y
+
+
+def zipped(files):
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return stream.getvalue()
