@@ -46,6 +46,7 @@ class Links(NamedTuple):
 
     value: NDArray[np.intp]
     row: NDArray[np.intp]
+    column: NDArray[np.intp]
     previous: NDArray[np.intp]
     following: NDArray[np.intp]
 
@@ -76,7 +77,7 @@ def _links(evidence: Evidence) -> Links:
     following[order[joined]] = order[joined + 1]
     ids: dict[object, int] = {}
     values = np.array([ids.setdefault(key, len(ids)) for key in evidence.keys])
-    return Links(values, np.append(0, np.cumsum(np.diff(evidence.rows) > 0)), previous, following)
+    return Links(values, np.append(0, np.cumsum(np.diff(evidence.rows) > 0)), evidence.columns, previous, following)
 
 
 def invoice_bag(evidence: Evidence) -> InvoiceBag:

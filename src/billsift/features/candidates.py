@@ -7,8 +7,8 @@ from enum import IntEnum
 from billsift.values.amounts import Amount, find_amounts
 from billsift.values.dates import PrintedDate, find_dates
 from billsift.values.identifiers import find_identifiers
-from billsift.values.names import find_names
-from billsift.values.terms import CUE_WORDS, find_terms
+from billsift.values.names import find_names, name_runs_on
+from billsift.values.terms import CUE_WORDS, find_terms, runs_on
 
 
 class Type(IntEnum):
@@ -35,14 +35,22 @@ class Candidate:
     amount: Amount | None = None
     date: PrintedDate | None = None
 
+    @property
+    def wraps(self) -> bool:
+        """Its text goes on in the line beneath its group."""
+        return len(self.text) > self.end - self.start
 
-def find_candidates(group: int, text: str, tokens: Sequence[str], has_digit: bool) -> list[Candidate]:
+
+def find_candidates(
+    group: int, text: str, tokens: Sequence[str], has_digit: bool, following: str = ""
+) -> list[Candidate]:
+    """`following` is the line beneath, where a phrase or a name may go on."""
     found: dict[tuple[int, int], Candidate] = {}
 
-    def add(start: int, end: int, flag: int) -> Candidate:
+    def add(start: int, end: int, flag: int, source: str = text) -> Candidate:
         candidate = found.get((start, end))
         if candidate is None:
-            candidate = found[start, end] = Candidate(group, start, end, text[start:end])
+            candidate = found[start, end] = Candidate(group, start, min(end, len(text)), source[start:end])
         candidate.types |= flag
         return candidate
 
@@ -55,16 +63,24 @@ def find_candidates(group: int, text: str, tokens: Sequence[str], has_digit: boo
         for amount in find_amounts(text):
             if not any(start <= amount.start < end for start, end in certain):
                 add(amount.start, amount.end, AMOUNT).amount = amount
+        spaced = [(start, end) for start, end in certain if " " in text[start:end]]
         for first, last in find_identifiers(text):
-            if not any(
-                start < last and first < end and (first, last) != (start, end) and " " in text[start:end]
-                for start, end in certain
-            ):
+            if not any(start < last and first < end for start, end in spaced):
                 add(first, last, IDENTIFIER)
     if not CUE_WORDS.isdisjoint(tokens):
-        for start, end in find_terms(text):
-            add(start, end, TERMS)
+        sentence = f"{text} {following}" if following and runs_on(text, following) else text
+        spans = [span for span in find_terms(sentence) if span[0] < len(text)]
+        # Of the spans that run on, the longest from each start.
+        wrapped = {
+            start: end
+            for start, end in spans
+            if len(text) < end < len(sentence) or end - start < 60 and end > len(text)
+        }
+        for start, end in [*(span for span in spans if span[1] <= len(text)), *wrapped.items()]:
+            add(start, end, TERMS, sentence)
     for start, end in find_names(text):
         if end - start == len(text) or text.count(" ", start, end) < _PROSE_WORDS:
             add(start, end, TEXT)
+    if following and (0, len(text)) in found and name_runs_on(text, following):
+        add(0, len(text) + 1 + len(following), TEXT, f"{text} {following}")
     return [found[span] for span in sorted(found)]

@@ -72,6 +72,8 @@ RULES: dict[str, Callable[[Sheet], Ranges]] = {
     "above": lambda s: _tail(s, s.around.above, 8),
     "further_above": lambda s: _tail(s, s.around_group.above[s.around.above], 6),
     "heading": lambda s: _head(s, s.heading, 6),
+    "above_heading": lambda s: _head(s, s.around_group.above[s.heading], 5),
+    "row_start": lambda s: _head(s, np.searchsorted(s.rows[:-1], s.rows[s.owners]), 5),
     "block": _block,
     "below": lambda s: _head(s, s.around.below, 6),
     "nearby": _nearby,

@@ -8,13 +8,14 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from billsift.features.candidates import TERMS, TEXT
+from billsift.features.candidates import AMOUNT, TERMS, TEXT
 from billsift.features.sheet import Sheet
 from billsift.fields import Kind, Value
 from billsift.layout.groups import Group
+from billsift.layout.neighbours import NONE
 from billsift.values.amounts import as_money, decimal_mark
 from billsift.values.countries import country_votes
-from billsift.values.currencies import THREE_DECIMALS
+from billsift.values.currencies import THREE_DECIMALS, find_marks
 from billsift.values.date_order import DateOrder, date_order
 from billsift.values.names import name_key
 from billsift.values.terms import parse_terms
@@ -34,7 +35,7 @@ class Evidence:
         self.countries = country_votes(self.text, self.words)
 
         self.decimal_mark = decimal_mark(c.amount for c in self.candidates if c.amount)
-        if not self.decimal_mark and any(code in self.text for code in THREE_DECIMALS):
+        if not self.decimal_mark and not THREE_DECIMALS.isdisjoint(find_marks(self.text)):
             self.decimal_mark = "."
         self.amounts = {i: c.amount.read(self.decimal_mark) for i, c in enumerate(self.candidates) if c.amount}
 
@@ -65,7 +66,7 @@ class Evidence:
         return self.sheet(index).groups[self.candidates[index].group]
 
     def is_whole_group(self, index: int) -> bool:
-        return len(self.candidates[index].text) == len(self.group(index).text)
+        return self.candidates[index].text == self.group(index).text
 
     def overlap(self, first: int, second: int) -> bool:
         a, b = self.candidates[first], self.candidates[second]
@@ -76,6 +77,16 @@ class Evidence:
         """How far down the invoice each candidate stands, in lines. Pages are far apart."""
         line_heights = np.array([sheet.line_height for sheet in self.sheets])[self.sheet_of]
         return (self.boxes[:, 1] + self.boxes[:, 3]) / (2 * line_heights) + 10_000.0 * self.sheet_of
+
+    @cached_property
+    def columns(self) -> NDArray[np.intp]:
+        """A number for each candidate's column: figures go by their heading, other text by its left edge."""
+        keys = []
+        for number, sheet in enumerate(self.sheets):
+            by_edge = -2 - np.clip(sheet.boxes[:, 0] / sheet.line_height, 0, 1000).astype(np.intp)
+            by_heading = np.where(sheet.heading == NONE, by_edge - 2000, sheet.heading)
+            keys.append(np.where(sheet.types & AMOUNT, by_heading, by_edge) + number * 1_000_000)
+        return np.unique(np.concatenate(keys), return_inverse=True)[1]
 
     def value(self, index: int, kind: Kind) -> Value:
         if kind == "amount":

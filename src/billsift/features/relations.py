@@ -35,11 +35,17 @@ def repetition(evidence: Evidence) -> Columns:
     in_domain = np.zeros(len(evidence.keys), dtype=bool)
     for index in np.flatnonzero(evidence.types == TEXT) if domains else ():
         key = str(evidence.keys[index])
-        in_domain[index] = len(key) >= 3 and any(key[:6] == domain[:6] or key in domain for domain in domains)
+        in_domain[index] = len(key) >= 3 and any(
+            key[:5] == domain[:5] or key in domain or (domain in key and len(key) < 40) for domain in domains
+        )
+    # A name is often printed again in another form that starts the same way.
+    openings = [key[:6] if isinstance(key, str) and len(key) > 3 else None for key in evidence.keys]
+    rows_opening = Counter(opening for opening, _ in set(zip(openings, evidence.rows.tolist(), strict=True)) if opening)
     pages = evidence.sheet_of
     return {
         "repeats": np.log(np.minimum([counts[key] for key in evidence.keys], 8)),
         "first_of_repeats": np.array([first[key] for key in evidence.keys]) == np.arange(len(pages)),
+        "opening_repeats": np.log(np.clip([rows_opening.get(opening, 1) for opening in openings], 1, 8)),
         "in_web_address": in_domain,
         "first_page": pages == 0,
         "last_page": pages == pages[-1],
@@ -69,6 +75,8 @@ def arithmetic(evidence: Evidence) -> Columns:
         "size_rank": 1 / (1 + len(distinct) - np.searchsorted(distinct, cents, side="right")),
         "is_sum": (_among(own - pool, pool, 0.5) & (own != 2 * pool)).any(axis=1),
         "is_addend": (_among(own + pool, pool, 0.5) & (own != pool)).any(axis=1),
+        "completes_largest": _among(largest - cents, pool) & (cents < largest / 3),
+        "is_most_of_largest": _among(largest - cents, pool) & (cents > largest / 2),
         "is_double": _among(cents / 2, pool, 0.5),
         "is_half": _among(cents * 2, pool, 0.5),
         "is_sum_with_split_tax": _among(own - 2 * pool, pool, 0.5).any(axis=1),
@@ -80,6 +88,7 @@ def arithmetic(evidence: Evidence) -> Columns:
         columns[f"is_net_at_{name}_rate"] = _among(own * rates, pool, 0.6).any(axis=1)
         columns[f"is_gross_at_{name}_rate"] = _among(own * (rates / (1 + rates)), pool, 0.6).any(axis=1)
     columns |= _sequences(evidence, indexes, cents, money)
+    columns |= _column_sums(evidence.columns[indexes], cents * ~percent)
     return _spread({name: column * (cents > 0) for name, column in columns.items()}, indexes, len(evidence.keys))
 
 
@@ -111,10 +120,32 @@ def _sequences(
     return {
         "is_product": factors.any(axis=1),
         "is_factor": is_factor,
+        "is_sum_in_row": (np.abs(earlier[:, :, None] + earlier[:, None, :] - cents[:, None, None]) < 1.01).any(
+            axis=(1, 2),
+            where=np.triu(np.ones((5, 5), dtype=bool), 1) & (earlier > 0)[:, :, None] & (earlier > 0)[:, None, :],
+        ),
         "last_in_row": last_in_row,
         "sums_those_above": sums_run,
         "summed_below": in_run,
         "below_a_sum": after_sum,
+    }
+
+
+def _column_sums(columns: NDArray[np.intp], cents: NDArray[np.float64]) -> Columns:
+    """Figures under one heading."""
+    order = np.argsort(columns, kind="stable")
+    before = np.cumsum(cents[order]) - cents[order]
+    first = np.searchsorted(columns[order], columns[order])
+    above, place = np.empty((2, len(cents)))
+    above[order], place[order] = before - before[first], np.arange(len(cents)) - first
+    sizes = np.bincount(columns)[columns]
+    sums_column = (np.abs(above - cents) < 2.01) & (place > 1)
+    return {
+        "sums_its_column": sums_column,
+        "column_is_summed": np.bincount(columns, sums_column)[columns] > 0,
+        "first_in_column": place == 0,
+        "last_in_column": place == sizes - 1,
+        "column_length": np.log(np.minimum(sizes, 12)) / 2,
     }
 
 

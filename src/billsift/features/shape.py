@@ -21,6 +21,7 @@ def own_type(sheet: Sheet) -> Columns:
     return (
         {f"is_{flag.name.lower()}": sheet.types & int(flag) > 0 for flag in Type}
         | dict(zip(("two_decimals", "percent", "negative", "zero"), flags.T, strict=True))
+        | {"wraps": np.array([candidate.wraps for candidate in sheet.candidates])}
         | {"like_iban": np.array([looks_like_iban(candidate.text) for candidate in sheet.candidates])}
     )
 

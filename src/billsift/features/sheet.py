@@ -11,10 +11,12 @@ from billsift.features.candidates import Candidate, find_candidates
 from billsift.features.tokens import word_tokens
 from billsift.layout.groups import group_words
 from billsift.layout.neighbours import NONE, Neighbours, find_neighbours, follow
+from billsift.values.ocr_slips import mend
 
-CandidateFinder = Callable[[int, str, list[str], bool], list[Candidate]]
+CandidateFinder = Callable[[int, str, list[str], bool, str], list[Candidate]]
 _DIGIT = re.compile(r"\d")
 GROUP_START = "^"
+_SURE = 0.95
 
 
 class Sheet:
@@ -22,10 +24,23 @@ class Sheet:
 
     def __init__(self, page: Page, find: CandidateFinder = find_candidates) -> None:
         self.page = page
-        self.groups = group_words(page.words)
+        words = page.words
+        if page.source == "ocr":
+            words = tuple(word._replace(text=mend(word.text, unsure=word.confidence < _SURE)) for word in words)
+        self.groups = group_words(words)
         self.text = "\n".join(group.text for group in self.groups)
         self._collect(find)
         self._relate()
+
+    def _line_beneath(self, index: int) -> str:
+        """The text of the next line of the same paragraph, if any."""
+        left, top, right, bottom = self.groups[index][:4]
+        height = bottom - top
+        for other in self.groups[index + 1 : index + 7]:
+            if other.top > top + height / 2 and other.left < right and left < other.right:
+                alike = 0.8 * height < other.bottom - other.top < 1.25 * height
+                return other.text if alike and other.top - bottom < 0.6 * height else ""
+        return ""
 
     def _collect(self, find: CandidateFinder) -> None:
         self.tokens: list[str] = []
@@ -47,7 +62,7 @@ class Sheet:
             self.previous_tokens += [GROUP_START, *tokens][:-1]
             group_ranges.append((first, len(self.tokens)))
             digits.append(_DIGIT.search(group.text) is not None)
-            for candidate in find(index, group.text, tokens, digits[-1]):
+            for candidate in find(index, group.text, tokens, digits[-1], self._line_beneath(index)):
                 self.candidates.append(candidate)
                 if candidate.end - candidate.start == len(group.text):
                     token_ranges.append(group_ranges[-1])

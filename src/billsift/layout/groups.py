@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from billsift.document import Word
 from billsift.geometry import Box
+from billsift.values.dates import is_month
 
 
 class Group(NamedTuple):
@@ -31,17 +32,29 @@ class Group(NamedTuple):
         return Box(self.x_at(start), self.top, self.x_at(end), self.bottom)
 
 
+def _within_a_date(text: str, following: str) -> bool:
+    if following[0].isdigit():
+        return len(following) <= 5 and (is_month(text) or (text[-1] == "," and text[0].isdigit() and len(text) <= 5))
+    return text[0].isdigit() and len(text) <= 4 and is_month(following)
+
+
 def _continues(word: Word, following: Word) -> bool:
-    text, left, top, right, bottom, _ = word
-    _, next_left, next_top, _, next_bottom, _ = following
+    text, left, top, right, bottom, confidence = word
+    next_text, next_left, next_top, next_right, next_bottom, _ = following
     height, next_height = bottom - top, next_bottom - next_top
     gap = next_left - right
-    return (
-        -0.5 * height < gap
-        and (gap < 0.7 * height or gap < min(1.35 * (right - left) / len(text), 1.1 * height))
+    if not (
+        -0.5 * height < gap < 2.5 * height
         and abs(top + bottom - next_top - next_bottom) < 0.8 * height
         and 0.55 * height < next_height < 1.8 * height
-    )
+    ):
+        return False
+    if gap < 0.7 * height:
+        return True
+    # A typewriter's space is as wide as its letters, and OCR boxes hug the ink, which widens every gap.
+    pitch = (right - left + next_right - next_left) / (len(text) + len(next_text))
+    spaces = 1.35 if confidence == 1 else 2.2 if text[-1] in ",.:" else 1.75
+    return gap < min(spaces * pitch, 1.5 * height) or _within_a_date(text, next_text)
 
 
 def _runs(words: Sequence[Word]) -> list[list[Word]]:

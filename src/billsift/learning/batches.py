@@ -82,13 +82,9 @@ class Batcher:
 
         ranges = joined((e.ranges for e in examples), [len(e.tokens) for e in examples]).astype(np.int32)
         ranges[random.random(ranges.shape[:2]) < RULE_DROPOUT] = 0
-        values, page_rows, previous, following = zip(*(example.links for example in examples), strict=True)
-        links = Links(
-            joined(values, [ids.max() + 1 for ids in values]),
-            joined(page_rows, [ids.max() + 1 for ids in page_rows]),
-            joined(previous, counts),
-            joined(following, counts),
-        )
+        *sets, previous, following = zip(*(example.links for example in examples), strict=True)
+        numbered = (joined(ids, [numbers.max() + 1 for numbers in ids]) for ids in sets)
+        links = Links._make([*numbered, joined(previous, counts), joined(following, counts)])
         return Batch(
             rows,
             mixture,

@@ -7,7 +7,7 @@ import numpy as np
 from billsift.learning.batches import Batcher
 from billsift.learning.gradients import loss_and_gradients
 from billsift.model import heads
-from billsift.model.network import ROUNDS, Weights
+from billsift.model.network import MESSAGES, ROUNDS, Weights
 from billsift.model.neural import Inputs
 
 EMBEDDING, HIDDEN, STATE, MESSAGE = 40, 192, 96, 32
@@ -27,7 +27,7 @@ def initial_weights(vocabulary_size: int, inputs: Inputs, random: np.random.Gene
     }
     for number in range(ROUNDS):
         layers[f"message{number}"] = STATE, MESSAGE, 1.0
-        layers[f"update{number}"] = STATE + 5 * MESSAGE, STATE, 0.5
+        layers[f"update{number}"] = STATE + MESSAGES * MESSAGE, STATE, 0.5
     weights = {"embedding": random.normal(0, 0.03, (vocabulary_size, EMBEDDING))}
     weights["embedding"][0] = 0
     for name, (fan_in, fan_out, gain) in layers.items():

@@ -6,7 +6,7 @@ from scipy.sparse import csr_array
 from billsift.learning.batches import Batch
 from billsift.learning.loss import measure_loss
 from billsift.model.heads import Floats
-from billsift.model.network import Graph, InvoicePass, PagePass, Sets, Weights, invoice_pass, page_pass
+from billsift.model.network import MESSAGES, Graph, InvoicePass, PagePass, Sets, Weights, invoice_pass, page_pass
 
 HIDDEN_DROPOUT = 0.15
 _NEGLIGIBLE = 1e-9  # smaller gradients would underflow into slow subnormal arithmetic
@@ -24,18 +24,18 @@ class _Backward:
         return by_output @ self.weights[name][:wanted].T
 
     def invoice(self, forward: InvoicePass, graph: Graph, by_candidate: Floats, by_invoice: Floats) -> Floats:
-        invoices = graph.sets[2].ids
+        invoices = graph.invoices.ids
         by_state = self.dense("output", forward.state, by_candidate)
         by_summary = self.dense("invoice_output", forward.summary, by_invoice)
         by_state += by_summary[invoices] * (forward.state == forward.summary[invoices])
         adders = [_adder(sets) for sets in graph.sets]
         for number, (state, message, heard, update) in reversed(list(enumerate(forward.rounds))):
             by_heard = self.dense(f"update{number}", heard, by_state * (update > 0))
-            cuts = state.shape[1] + message.shape[1] * np.arange(5)
+            cuts = state.shape[1] + message.shape[1] * np.arange(MESSAGES)
             by_own, *by_pooled, by_previous, by_following = np.split(by_heard, cuts, axis=1)
             by_message = by_previous[graph.following] * (graph.following >= 0)[:, None]
             by_message += by_following[graph.previous] * (graph.previous >= 0)[:, None]
-            pools = np.split(heard, cuts, axis=1)[1:4]
+            pools = np.split(heard, cuts, axis=1)[1:-2]
             for sets, adder, pooled, by_pool in zip(graph.sets, adders, pools, by_pooled, strict=True):
                 by_message += (adder @ by_pool)[sets.ids] * (message == pooled)
             by_state += by_own

@@ -51,7 +51,7 @@ def measure_loss(batch: Batch, page_logits: Floats, candidate_logits: Floats, in
     targets, fields = batch.targets, len(CHOICES)
     candidates, invoices = len(candidate_logits), len(targets)
     # The options of each invoice: its candidates, then "absent", then "the sum of the taxes".
-    options = Sets(np.concatenate([batch.graph.sets[2].ids, np.tile(np.arange(invoices), 2)]))
+    options = Sets(np.concatenate([batch.graph.invoices.ids, np.tile(np.arange(invoices), 2)]))
     summed = np.full((invoices, fields), IMPOSSIBLE, dtype=candidate_logits.dtype)
     summed[:, _TAX] = invoice_logits[:, fields]
     choices = of_right_type(candidate_logits[:, :fields], batch.types, heads.CHOICE_TYPES)
@@ -71,7 +71,7 @@ def measure_loss(batch: Batch, page_logits: Floats, candidate_logits: Floats, in
     roles, role_logits = np.concatenate([target.roles for target in targets]), candidate_logits[:, fields:]
     # A long table counts little more than a short one.
     rows = np.array([max(np.count_nonzero(target.roles[:, 0] == 1), 3) for target in targets], dtype=np.float32)
-    weight = (roles != UNKNOWN) * (_ROLE_SHARE * np.sqrt(3 / rows))[batch.graph.sets[2].ids, None]
+    weight = (roles != UNKNOWN) * (_ROLE_SHARE * np.sqrt(3 / rows))[batch.graph.invoices.ids, None]
     role_loss = float(((np.logaddexp(0, role_logits) - (roles == 1) * role_logits) * weight).sum())
     by_role = (0.5 + 0.5 * np.tanh(role_logits / 2) - (roles == 1)) * weight
 

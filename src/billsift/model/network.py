@@ -1,7 +1,7 @@
 """The neural scorer's forward pass.
 
 Tokens are embedded, and summed into one bag for each context rule. A first layer reads a candidate's bags and
-numbers. Later rounds let it see its repeats, its row, the candidates before and after it, and the whole invoice.
+numbers. Later rounds let it see its repeats, its row and column, the candidates before and after it, and the whole invoice.
 Each step returns what it computed, so that training can go back through the same code.
 """
 
@@ -15,6 +15,7 @@ from billsift.model.heads import Floats
 
 Weights = dict[str, Floats]
 ROUNDS = 2
+MESSAGES = 6  # from four sets and two neighbours
 
 
 class Sets:
@@ -38,13 +39,18 @@ class Sets:
 
 
 class Graph(NamedTuple):
-    sets: tuple[Sets, Sets, Sets]  # value, row, invoice
+    sets: tuple[Sets, ...]  # value, row, column, invoice
     previous: NDArray[np.intp]
     following: NDArray[np.intp]
 
     @classmethod
     def of(cls, links: Links, invoices: NDArray[np.intp]) -> "Graph":
-        return cls((Sets(links.value), Sets(links.row), Sets(invoices)), links.previous, links.following)
+        sets = tuple(Sets(ids) for ids in (links.value, links.row, links.column, invoices))
+        return cls(sets, links.previous, links.following)
+
+    @property
+    def invoices(self) -> Sets:
+        return self.sets[-1]
 
 
 class PagePass(NamedTuple):
@@ -107,7 +113,7 @@ def invoice_pass(weights: Weights, hidden: Floats, numbers: Floats, graph: Graph
         heard = np.concatenate([state, *pooled, padded[graph.previous], padded[graph.following]], axis=1)
         rounds.append(Round(state, message, heard, _relu(dense(weights, f"update{number}", heard))))
         state = state + rounds[-1].update
-    summary = graph.sets[2].reduce(np.maximum, state)
+    summary = graph.invoices.reduce(np.maximum, state)
     return InvoicePass(
         inputs, rounds, state, summary, dense(weights, "output", state), dense(weights, "invoice_output", summary)
     )

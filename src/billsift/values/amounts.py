@@ -100,10 +100,12 @@ def find_amounts(text: str) -> Iterator[Amount]:
 
 
 def decimal_mark(amounts: Iterable[Amount]) -> str:
-    """The decimal mark that most amounts show, or "" where none shows one."""
-    marks = [amount.mark for amount in amounts]
+    """The decimal mark that most amounts show, or "" where too few show one to speak for the ambiguous rest."""
+    figures = [amount for amount in amounts if not amount.percent]
+    marks = [amount.mark for amount in figures]
     points, commas = marks.count("."), marks.count(",")
-    return "" if not points and not commas else "." if points >= commas else ","
+    ambiguous = sum(amount.with_point != amount.with_comma for amount in figures)
+    return "" if 3 * max(points, commas) <= ambiguous else "." if points >= commas else ","
 
 
 def as_money(amount: Decimal) -> Decimal:

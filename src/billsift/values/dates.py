@@ -13,12 +13,14 @@ from billsift.values.text import fold
 
 _YEAR = r"(?P<year>(?:19|20)\d\d(?!\d)|(?:19|20)\d\d(?=\d\d:)|['’]?\d\d(?![\d:]|[.,]\d))"
 _LONG_YEAR = r"(?P<year>(?:19|20)\d\d)"
-_MONTH = r"(?P<name>[^\W\d_][^\W_]?[^\W\d_]{1,8})"
+_MONTH = r"(?P<name>(?:[^\W\d_]|0(?=[ck]t))[^\W_]?[^\W\d_]{1,8}(?:(?<=pri)1)?)"
 _DAY = r"(?P<day>[0-3]?\d)(?:\s?(?i:st|nd|rd|th|er)|[º°])?"
 _GAP = r"[\s.,/-]{0,3}"
 _OF = r"(?:(?i:del?|of|day of)\s)?"
 _NUMERIC = (
-    re.compile(rf"(?<!\d)(?P<a>\d\d?)\s?(?P<mark>[./-])\s?(?P<b>\d\d?)\s?[./,-]\s?{_YEAR}"),
+    re.compile(rf"(?<!\d)(?P<a>\d\d?)\s?(?P<mark>[./-])\s?(?P<b>\d\d?)\s?[./,=-]\s?{_YEAR}"),
+    re.compile(rf"(?<![\d,.])(?P<a>\d\d)(?P<mark>,)(?P<b>\d\d)[,.]{_LONG_YEAR}(?!\d)"),
+    re.compile(rf"(?<=\d{{3}})(?P<a>[0-3]\d)(?P<mark>/)(?P<b>[0-3]\d)/{_YEAR}"),  # run into the number before it
     re.compile(rf"(?<![\d.,])(?P<a>\d\d?)(?P<mark>[ |])(?P<b>\d\d?)[ |]{_YEAR}(?! \d\d\b(?!:))"),
 )
 _YEAR_FIRST = (
@@ -63,11 +65,17 @@ class PrintedDate(NamedTuple):
 @lru_cache(maxsize=5000)
 def _month(name: str) -> int:
     folded = fold(name).replace("0", "o").replace("1", "l")
+    if folded not in _MONTHS and name[0] in "HN":
+        folded = "m" + folded[1:] if "m" + folded[1:] in _MONTHS else folded  # a typewriter's M is often misread
     if folded not in _MONTHS and len(folded) > 4:
         # One letter misread by OCR.
         alike = [full for full in _FULL_MONTHS if len(full) == len(folded)]
         folded = next(iter(get_close_matches(folded, alike, 1, 0.8)), folded)
     return _MONTHS.get(folded, 0)
+
+
+def is_month(word: str) -> bool:
+    return fold(word).strip(".,") in _MONTHS
 
 
 def _date(year: str, month: int | str, day: str) -> date | None:

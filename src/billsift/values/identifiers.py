@@ -10,7 +10,9 @@ _PIECE = re.compile(r"[^\W_º°](?:[^\s:;#()\[\]|=*\"“”№º°]*[^\W_º°])?
 _JOINED_CAPTION = re.compile(
     rf"(?i:(?:.*[a-z.])?(?:{_CAPTIONS})\.+-?|(?:{_CAPTIONS})(?=\d))|[A-Za-z][a-z]{{3,}}[.-]*(?=[A-Z\d])"
 )
-_DATE_AFTER = re.compile(r"[/,-](?=\d\d?\.\d\d?\.\d\d+$|\d\d?/\d\d?/\d{4}$|\d{4}-\d\d-\d\d$)")
+_DATE_AFTER = re.compile(
+    r"[/,-](?=\d\d?\.\d\d?\.\d\d+$|\d\d?/\d\d?/\d{4}$|\d{4}-\d\d-\d\d$)|(?<=\d{3})(?=[0-3]\d/[0-3]\d/\d\d$)"
+)
 _MONEY = re.compile(r"\d{1,3}(?:[.,]\d{3})*[.,]\d\d")
 _IBAN = re.compile(r"(?<![A-Z\d])[A-Z]{2} ?\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?[A-Z\d]{1,3})?(?![A-Za-z\d])")
 _DIGIT = re.compile(r"\d")

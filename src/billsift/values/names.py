@@ -2,18 +2,23 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from billsift.values.locales import load
 from billsift.values.text import fold
 
 LEGAL_FORMS = frozenset(load("names")["legal_forms"].split())
 _SEPARATOR = re.compile(r"\s?[|•·●▪]\s?|\s[-–—/*]\s|:\s?")
-_LEAD_IN = re.compile(r"(?i:^(?:for|from|to|m/s\.?|©(?: ?\d{4})?)|.*\b(?:payable to|order of|behalf of|choosing))\s+")
+_LEAD_IN = re.compile(
+    r"(?i:(?:for|from|to|m/s\.?|(?:copyright )?©(?: ?\d{4})?)|.*\b(?:payable to|order of|behalf of|choosing))\s+"
+)
 _WORD = re.compile(r"[^\s,]+")
 _LETTERS = re.compile(r"[^\W\d_]\.?[^\W\d_]")
-_MAX_NAME = 70
+_ONLY_WORDS = re.compile(r"(?:[^\W\d_]|[ &.,'’-])+")
+_MAX_NAME = 80
 
 
+@lru_cache(maxsize=20_000)
 def is_legal_form(word: str) -> bool:
     return fold(word).replace(".", "").strip(",()") in LEGAL_FORMS
 
@@ -48,3 +53,11 @@ def find_names(text: str) -> Iterator[tuple[int, int]]:
             yield start, name_end
             if text[name_end : name_end + 2] == ", " and end - name_end > 8:
                 yield name_end + 2, end
+
+
+def name_runs_on(line: str, following: str) -> bool:
+    """Whether two lines can be one name: both are short and hold only words, and the first is not complete."""
+    if len(line) + len(following) > _MAX_NAME or not (_ONLY_WORDS.fullmatch(line) and _ONLY_WORDS.fullmatch(following)):
+        return False
+    same_case = line.isupper() == following.isupper() or is_legal_form(following.rpartition(" ")[2])
+    return line[0].isupper() and same_case and not is_legal_form(line.rpartition(" ")[2])

@@ -16,8 +16,9 @@ _DAYS, _WEEKS, _MONTHS, _NET, _IMMEDIATE, _OTHER, _DISCOUNT, _JOINING = (
 _NUMBERS: dict[str, int] = _DATA["numbers"]
 _UNITS = _DAYS | _WEEKS | _MONTHS
 _STANDALONE = _IMMEDIATE | _OTHER
-_IN_PHRASE = _UNITS | _NET | _STANDALONE | _DISCOUNT | _JOINING | _NUMBERS.keys() | {"%"}
-CUE_WORDS = _UNITS | _NET | _STANDALONE | {"%"}
+PHRASE_WORDS = _UNITS | _NET | _STANDALONE | _DISCOUNT | _JOINING | _NUMBERS.keys() | {"%"}
+_WITHIN = frozenset(_DATA["within"].split())
+CUE_WORDS = _UNITS | _NET | _STANDALONE | _WITHIN | {"%"}
 _END_OF_MONTH = re.compile(_DATA["end_of_month"])
 _TOKEN = re.compile(r"(?i:c\.o\.d\.?|e\.o\.m\.?)|\d+(?:[.,]\d+)*|[^\W\d_]+|%")
 _SENTENCE_END = re.compile(r"[:;!]|\. (?=[A-ZÀ-Ý])")
@@ -46,10 +47,36 @@ def _cores(words: list[str]) -> Iterator[tuple[int, int]]:
             net = index > 0 and words[index - 1] in _NET | _DAYS
             if unit or net:
                 yield index - net, index + unit
-            elif after[:1] and (after[0] in _NET or words[index - 1 : index] in (["within"], ["%"])):
-                yield (index, index + 1) if after[0] in _NET else (index - 1, index)
-            elif index and words[index - 1] in ("within", "innerhalb", "binnen", "sous", "entro", "%"):
+            elif after and after[0] in _NET:
+                yield index, index + 1
+            elif index and (words[index - 1] in _WITHIN or words[index - 1] == "%"):
                 yield index - 1, index
+
+
+def _widest(words: list[str], first: int, last: int) -> tuple[int, int]:
+    """How far the phrase around a core can run."""
+    left, right = first, last
+    while left and (words[left - 1] in PHRASE_WORDS or (len(words[left - 1]) <= 4 and not words[left - 1].isalpha())):
+        left -= 1
+    while right + 1 < len(words) and words[right + 1] in PHRASE_WORDS:
+        right += 1
+    while right > last and words[right] in _JOINING and len(words[right]) <= 3 and words[right] not in ("fm", "df"):
+        right -= 1
+    return left, right
+
+
+def runs_on(line: str, following: str) -> bool:
+    """Whether a sentence goes on in the following line."""
+    words = _words(following[:20])[1]
+    unfinished = line[-1] not in ".:;!" and bool(words)
+    if not unfinished or line.count(" ") < 2:
+        return False
+    last = fold(line.rpartition(" ")[2])
+    return (
+        following[0].islower()
+        or (last.isdecimal() and words[0] in _UNITS)
+        or (last in _WITHIN and words[0].isdecimal())
+    )
 
 
 def find_terms(text: str) -> Iterator[tuple[int, int]]:
@@ -60,20 +87,7 @@ def find_terms(text: str) -> Iterator[tuple[int, int]]:
         cores = list(_cores(words))
         spans = set()
         for first, last in cores[:4]:
-            left, right = first, last
-            while left and (
-                words[left - 1] in _IN_PHRASE or (len(words[left - 1]) <= 4 and not words[left - 1].isalpha())
-            ):
-                left -= 1
-            while right + 1 < len(words) and words[right + 1] in _IN_PHRASE:
-                right += 1
-            while (
-                right > last
-                and words[right] in _JOINING
-                and len(words[right]) <= 3
-                and words[right] not in ("fm", "df")
-            ):
-                right -= 1
+            left, right = _widest(words, first, last)
             lefts = {left, *range(max(left, first - 2), first + 1)}
             spans |= {(a, b) for a in lefts for b in (last, right)}
             spans |= {(left, cores[-1][1]), (0, len(words) - 1)}
