@@ -1,0 +1,66 @@
+"""What runs in worker processes: everything that opens an uploaded file."""
+
+import io
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from billsift.batch.allowance import allow_for
+from billsift.batch.job import Job
+from billsift.reading.members import members
+from billsift.reading.reader import read_document
+from billsift.reading.render import render_page
+from billsift.store.folder import Folder
+
+if TYPE_CHECKING:
+    from billsift.store.documents import Member, Outcome
+    from billsift.store.tutor import Tutor
+
+
+def unpack(data: Path, file: str) -> list["Member"]:
+    from billsift.store.documents import Member
+
+    folder = Folder(data)
+    return [
+        Member(name, folder.keep(io.BytesIO(content)))
+        if isinstance(content, bytes)
+        else Member(name, error=str(content))
+        for name, content in members(folder.file(file).read_bytes())
+    ]
+
+
+def read(data: Path, job: Job, file: str) -> "Outcome":
+    """Raises UnreadableError."""
+    from billsift.store.documents import Outcome
+    from billsift.store.readings import Reading, recording
+
+    content = Folder(data).file(file).read_bytes()
+    allow_for(content, job.options.password)
+    document, rereads = recording(read_document(content, job.options))
+    knowledge = _tutor(data, job).knowledge()
+    invoices = knowledge.extractor.extract_document(document)
+    return Outcome(invoices, Reading.of(document, rereads), len(document.pages), knowledge.generation)
+
+
+@lru_cache(maxsize=4)
+def _tutor(data: Path, job: Job) -> "Tutor":
+    from billsift.store.tutor import Tutor
+
+    return Tutor(Folder(data).database, job.model, job.options)
+
+
+def extract_with_lessons(data: Path, job: Job, content: bytes, name: str) -> str:
+    from billsift.batch.job import encode
+
+    allow_for(content, job.options.password)
+    return encode(_tutor(data, job).knowledge().extractor.extract_file(content, name))
+
+
+def render(path: Path, number: int, long_side: int, password: str | None) -> bytes:
+    stream = io.BytesIO()
+    render_page(path.read_bytes(), number, password=password, long_side=long_side).save(stream, "JPEG", quality=88)
+    return stream.getvalue()
+
+
+def warm_up() -> None:
+    """Calling this makes a worker import this module."""

@@ -1,0 +1,60 @@
+// How fields, states and values are named and written on the page.
+import { h } from "./dom.js";
+
+export const FIELD_GROUPS = {
+  Invoice: {
+    document_type: "Type",
+    invoice_number: "Invoice number",
+    invoice_date: "Invoice date",
+    due_date: "Due date",
+    payment_terms: "Payment terms",
+    po_number: "PO number",
+  },
+  Amounts: {
+    currency: "Currency",
+    subtotal: "Subtotal",
+    discount: "Discount",
+    shipping: "Shipping",
+    tax: "Tax",
+    total: "Total",
+    amount_due: "Amount due",
+  },
+  Parties: {
+    vendor_name: "Vendor",
+    vendor_address: "Vendor address",
+    vendor_tax_id: "Vendor tax ID",
+    iban: "IBAN",
+    customer_name: "Customer",
+  },
+};
+export const FIELD_NAMES = Object.assign({ line_items: "Line items" }, ...Object.values(FIELD_GROUPS));
+export const TYPES = { invoice: "Invoice", credit_note: "Credit note", receipt: "Receipt", other: "Not an invoice" };
+export const STATES = { waiting: "To review", held: "On hold", approved: "Approved", rejected: "Rejected" };
+export const FLAGS = { duplicate: "Duplicate", iban_changed: "IBAN changed", exported: "Exported before" };
+
+export function count(number, noun) {
+  return `${number.toLocaleString()} ${noun}${number === 1 ? "" : "s"}`;
+}
+
+export function amount(text) {
+  const digits = Math.min(Math.max(text.split(".")[1]?.length ?? 0, 2), 20);
+  return new Intl.NumberFormat(undefined, { minimumFractionDigits: digits }).format(text);
+}
+
+const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeZone: "UTC" });
+const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+export const day = (text) => DAY.format(new Date(text));
+export const moment = (text) => MOMENT.format(new Date(text));
+
+export function pageRange(pages) {
+  return pages.length === 1 ? `page ${pages[0]}` : `pages ${pages[0]}–${pages.at(-1)}`;
+}
+
+export function sentence(text) {
+  return text[0].toUpperCase() + text.slice(1) + (/[.?!]$/.test(text) ? "" : ".");
+}
+
+export function badge(state, status) {
+  if (state !== "waiting") return h(`span.badge.${state}`, {}, STATES[state] ?? "Replaced");
+  return h(`span.badge.${status}`, {}, { ok: "Looks right", review: "Check", error: "Unreadable" }[status]);
+}

@@ -1,0 +1,78 @@
+"""Extraction with the lessons that a data folder holds."""
+
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from billsift.document import Document, Options
+from billsift.extraction.extractor import Extractor
+from billsift.extraction.lessons import Lesson, Lessons
+from billsift.invoice import Invoice
+from billsift.store import invoices, lessons, readings
+from billsift.store.database import Connection, Database, scalar
+from billsift.store.invoices import Pages
+
+
+class Knowledge(NamedTuple):
+    generation: int
+    lessons: Sequence[Lesson]
+    extractor: Extractor
+
+
+class Tutor:
+    """Safe from any thread."""
+
+    def __init__(self, database: Database, model: Path | None, options: Options) -> None:
+        self._database, self._model, self._options = database, model, options
+        self._lock = threading.Lock()
+        self._knowledge: Knowledge | None = None
+        self._loaded: dict[int, Lesson] = {}
+        self._news: dict[tuple[int, int], Lessons] = {}
+
+    def knowledge(self) -> Knowledge:
+        with self._lock, self._database.read() as db:
+            generation = lessons.generation(db)
+            if self._knowledge is None or self._knowledge.generation != generation:
+                self._loaded = {id: self._lesson(db, id) for id in lessons.in_force(db)}
+                taught = list(self._loaded.values())
+                extractor = Extractor(self._model, self._options, Lessons(taught) if taught else None)
+                self._knowledge, self._news = Knowledge(generation, taught, extractor), {}
+            return self._knowledge
+
+    def catch_up(self, ids: Sequence[int]) -> None:
+        """Extract the files of these invoices again, where a lesson that applies has come or gone since last time."""
+        knowledge = self.knowledge()
+        renewed: dict[int, Invoice | None] = {}
+        with self._database.read() as db:
+            for member, behind in invoices.behind(db, ids, knowledge.generation).items():
+                document = readings.load(db, member)
+                since = min(generation for _, _, generation in behind)
+                affected = document.pages and (since < 0 or self._news_since(db, since).applies_to(document))
+                found = _extract(db, knowledge.extractor, document, member) if affected else {}
+                renewed |= {id: found.get(pages) for id, pages, _ in behind}
+        if renewed:
+            with self._database.write() as db:
+                for id, invoice in renewed.items():
+                    invoices.renew(db, id, invoice, knowledge.generation)
+
+    def _lesson(self, db: Connection, id: int) -> Lesson:
+        return self._loaded.get(id) or lessons.load(db, id)
+
+    def _news_since(self, db: Connection, generation: int) -> Lessons:
+        # One entry serves only the view of the lessons that it was made from.
+        key = generation, lessons.generation(db)
+        news = self._news
+        if key not in news:
+            news[key] = Lessons([self._lesson(db, id) for id in lessons.changed_since(db, generation)])
+        return news[key]
+
+
+def _extract(db: Connection, extractor: Extractor, document: Document, member: int) -> dict[Pages, Invoice]:
+    """The file's invoices, divided as they are. That is forced only where it must be, as it hides doubt about it."""
+    parts = [part["pages"] for part in invoices.parts_of(db, member)]
+    mended = scalar(db, "SELECT mended FROM members WHERE id = ?", member)
+    found = [] if mended else extractor.extract_document(document)
+    if [list(invoice.pages) for invoice in found] != parts:
+        found = extractor.extract_document(document, parts)
+    return {invoice.pages: invoice for invoice in found}
