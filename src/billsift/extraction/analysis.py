@@ -1,7 +1,7 @@
 """One invoice, scored and decoded: everything that is known before confidences are put on it."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -62,24 +62,35 @@ def _document_types(scores: Scores) -> list[Option]:
     return sorted(options, key=lambda option: -option.probability)
 
 
+def _with_known(options: list[Option], known: Option | None) -> list[Option]:
+    if known is None:
+        return options
+    same = next((option for option in options if option.value == known.value), known)
+    rest = [replace(o, probability=o.probability * (1 - known.probability)) for o in options if o is not same]
+    return [replace(same, probability=max(same.probability, known.probability)), *rest]
+
+
 def analyse(
     model: NeuralModel,
     pages: Sequence[ScoredPage],
     date_order: str | None = None,
-    adjust: Callable[[Evidence, Scores], None] | None = None,
+    adjust: Callable[[Evidence, Scores], Mapping[str, Option] | None] | None = None,
 ) -> Analysis | None:
-    """None where the pages have no text. `adjust` may change the scores before they are decoded."""
+    """None where the pages have no text. `adjust` may change the scores before they are decoded.
+
+    It may also return values that are known from elsewhere, by field.
+    """
     scored = [(page.sheet, page.scores) for page in pages if page.scores]
     if not scored:
         return None
     evidence = Evidence([sheet for sheet, _ in scored], date_order)
     scores = model.score(evidence, [found for _, found in scored], invoice_bag(evidence))
-    if adjust:
-        adjust(evidence, scores)
+    known = (adjust and adjust(evidence, scores)) or {}
     items = find_line_items(evidence, scores)
-    ranked = field_options(evidence, scores)
+    ranked = {field: _with_known(found, known.get(field)) for field, found in field_options(evidence, scores).items()}
     decoded = decode(ranked, rows_sum(items))
     decoded["vendor_address"] = [whole_address(evidence, scores, option) for option in decoded["vendor_address"][:3]]
     decoded["currency"] = currency_options(evidence, decoded, str(decoded["vendor_address"][0].value or ""))
+    decoded["currency"] = _with_known(decoded["currency"], known.get("currency"))
     decoded["document_type"] = _document_types(scores)
     return Analysis(evidence, scores, ranked, decoded, items, tax_lines(evidence, scores, decoded["tax"][0]))

@@ -7,10 +7,12 @@ from pathlib import Path
 
 from billsift.document import Document, Options
 from billsift.errors import UnreadableError
+from billsift.extraction.advice import Advice
 from billsift.extraction.analysis import Analysis, ScoredPage, analyse, score_page
 from billsift.extraction.assembly import assemble
 from billsift.extraction.embedded import merge
-from billsift.extraction.splitting import split
+from billsift.extraction.lessons import Lesson, Lessons
+from billsift.extraction.splitting import Part, split
 from billsift.invoice import Invoice, Reason
 from billsift.model.neural import NeuralModel
 from billsift.model.storage import Stored, load_model
@@ -21,9 +23,15 @@ DEFAULTS = Options()
 
 
 class Extractor:
-    def __init__(self, model: str | Path | NeuralModel | None = None, options: Options = DEFAULTS) -> None:
+    def __init__(
+        self, model: str | Path | NeuralModel | None = None, options: Options = DEFAULTS, lessons: Lessons | None = None
+    ) -> None:
+        """`lessons` count as later than those in the model's file."""
         stored = Stored(model, []) if isinstance(model, NeuralModel) else load_model(model)
         self.model, self.options = stored.scorer, options
+        self.lessons = lessons or Lessons()
+        if stored.lessons:
+            self.lessons = Lessons([*map(Lesson.from_dict, stored.lessons), *self.lessons.all])
 
     def extract_file(self, data: bytes, name: str) -> list[Invoice]:
         """Every invoice in the file. A document that cannot be read becomes a result with `error`."""
@@ -51,8 +59,8 @@ class Extractor:
         if parts is None:
             grouped = split(pages)
         else:
-            grouped = [[page for page in pages if page.sheet.page.number in part] for part in parts]
-        invoices = [self._invoice(document, part) for part in grouped]
+            grouped = [Part([page for page in pages if page.sheet.page.number in part]) for part in parts]
+        invoices = [_doubted(self._invoice(document, part.pages), part.doubts) for part in grouped]
         if document.xml is not None and invoices:
             try:
                 invoices[0] = merge(_einvoice(document.xml), invoices[0])
@@ -67,7 +75,10 @@ class Extractor:
         """These pages, or all, as one invoice. None where they have no text."""
         if pages is None:
             pages = [score_page(self.model, page) for page in document.pages]
-        return analyse(self.model, pages, self.options.date_order)
+        if not self.lessons:
+            return analyse(self.model, pages, self.options.date_order)
+        advice = Advice(self.lessons, [page.sheet for page in pages if page.scores])
+        return analyse(self.model, pages, self.options.date_order or advice.date_order, advice.adjust)
 
     def _invoice(self, document: Document, pages: Sequence[ScoredPage]) -> Invoice:
         numbers = tuple(page.sheet.page.number for page in pages)
@@ -77,6 +88,10 @@ class Extractor:
                 pages=numbers, document_type="other", reasons=(Reason("no_text", None, "no text was found"),)
             )
         return assemble(analysis, self.model.calibration, numbers)
+
+
+def _doubted(invoice: Invoice, doubts: tuple[Reason, ...]) -> Invoice:
+    return replace(invoice, reasons=(*doubts, *invoice.reasons)) if doubts else invoice
 
 
 def _einvoice(xml: bytes) -> Invoice:

@@ -10,7 +10,7 @@ _SURE_OCR = 0.995
 
 def _ocr_doubt(analysis: Analysis, places: tuple[int, ...]) -> float:
     """From 0 for text that is certain, to about 1 for a word that OCR was unsure of."""
-    evidence, best = analysis.evidence, 0.0
+    evidence, best = analysis.evidence, float(not places)
     for index in places[:3]:
         candidate = evidence.candidates[index]
         words = evidence.group(index).words_in(candidate.start, candidate.end)

@@ -1,0 +1,161 @@
+"""A candidate's surroundings in plain words, and which of a lesson's cues each candidate repeats."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from billsift.extraction.likeness import ACROSS, DOWN, Fit, Place, group_tokens, misreadings
+from billsift.features.candidates import TERMS, TEXT
+from billsift.features.sheet import Sheet
+from billsift.layout.neighbours import NONE
+from billsift.values.text import letters
+
+_CAPTION_WORDS, _LINES_TO_HEADING, _MOST_OWN = 3, 2.0, 60
+_RUNS = re.compile(r"([^\W\d_]+)|\d+")
+
+
+class Cue(NamedTuple):
+    """Words are folded and joined without spaces or figures."""
+
+    caption: str  # the last words before the value, or to its left
+    caption_end: str  # the last of those
+    heading: str  # the words right above it
+    over_caption: str  # the words above the caption
+    before: str  # its neighbours in its own group: a word, 9 for a figure, or nothing
+    after: str
+    own: str  # its own letters, where it is a name or a phrase
+    shape: str  # A-9 for INV-1007
+    attached: bool  # the caption is surely this value's
+    types: int
+    page: int  # 0 for the first, -1 for the last, else 1
+    left: float
+    right: float
+    top: float
+    fields: tuple[str, ...] = ()  # those whose approved value stood here
+
+
+# What each kind of agreement weighs.
+_WEIGHTS = {
+    "caption": 2.5,
+    "caption_end": 0.75,
+    "heading": 2.5,
+    "over_caption": 0.6,
+    "before": 0.6,
+    "after": 0.9,
+    "own": 3.0,
+    "shape": 0.6,
+}
+_SAME_COLUMN, _SAME_LINE = 0.5, 0.5
+
+
+def _words(tokens: Sequence[str]) -> list[str]:
+    return [token for token in tokens if token.isalpha() or token == "#"]
+
+
+def _neighbour(tokens: Sequence[str]) -> str:
+    """The first word or figure."""
+    token = next((token for token in tokens if token[0].isalnum() or token[0] in "<%"), "")
+    return token if token.isalpha() or token in ("", "%") else "9"
+
+
+def _heading(sheet: Sheet, index: int, above: int) -> str:
+    left, top, right, _ = sheet.boxes[index].tolist()
+    if (
+        above == NONE
+        or sheet.has_digit[above]
+        or top - sheet.groups[above].bottom > _LINES_TO_HEADING * sheet.line_height
+    ):
+        return ""
+    tokens = group_tokens(sheet, above)
+    if len(tokens) > _CAPTION_WORDS + 1:  # close captions of a header row come as one group
+        middles = sheet.token_middles[sheet.group_starts[above] : sheet.group_ends[above]]
+        tokens = [tokens[min(np.abs(middles - left).argmin(), np.abs(middles - right).argmin())]]
+    return "".join(_words(tokens))
+
+
+def _page_cues(sheet: Sheet, page: int) -> list[Cue]:
+    cues = []
+    words = [_words(group_tokens(sheet, group))[-_CAPTION_WORDS:] for group in range(len(sheet.groups) + 1)]
+    boxes = (sheet.boxes / sheet.page.width).tolist()
+    group_starts, group_ends = sheet.group_starts.tolist(), sheet.group_ends.tolist()
+    columns = (sheet.starts, sheet.ends, sheet.left_caption, sheet.around.left, sheet.around.above)
+    for index, (start, end, side, nearest, above) in enumerate(np.array(columns).T.tolist()):
+        candidate, (left, top, right, _) = sheet.candidates[index], boxes[index]
+        before = sheet.tokens[group_starts[candidate.group] : start]
+        inside = _words(before)[-_CAPTION_WORDS:]
+        caption = inside or words[side]
+        cue = Cue(
+            caption="".join(caption),
+            caption_end="".join(caption[-1:]),
+            heading=_heading(sheet, index, above),
+            over_caption="".join(words[sheet.around_group.above[candidate.group if inside else side]]),
+            before=_neighbour(before[::-1]) if not inside or _neighbour(before[::-1]) == "9" else "",
+            after=_neighbour(sheet.tokens[end : group_ends[candidate.group]]),
+            own=letters(candidate.text)[:_MOST_OWN] if candidate.types & (TERMS | TEXT) else "",
+            shape=_RUNS.sub(lambda run: "A" if run[1] else "9", candidate.text)[:16],
+            attached=bool(inside) or (side == nearest != NONE and sheet.groups[side].text.endswith((":", "#"))),
+            types=candidate.types,
+            page=page,
+            left=left,
+            right=right,
+            top=top,
+        )
+        cues.append(cue)
+    return cues
+
+
+def cues_of(sheets: Sequence[Sheet]) -> list[Cue]:
+    """One for each candidate, in the order of `Evidence.candidates`."""
+    last = len(sheets) - 1
+    return [cue for n, sheet in enumerate(sheets) for cue in _page_cues(sheet, -1 if n == last > 0 else min(n, 1))]
+
+
+class Agreement(NamedTuple):
+    """Each is taught cues x candidates."""
+
+    words: NDArray[np.float32]  # how much of the wording agrees
+    place: NDArray[np.float32]
+    captioned: NDArray[np.bool_]  # the same caption or heading, and none that speaks against it
+    placed: NDArray[np.bool_]  # the same place and shape
+    same_text: NDArray[np.bool_]
+
+
+class CueTable:
+    """The cues of one invoice, ready to be held against those of several lessons."""
+
+    def __init__(self, cues: Sequence[Cue]) -> None:
+        self._columns = {
+            name: np.array([getattr(cue, name) for cue in cues]) for name in Cue._fields[len(_WEIGHTS) : -1]
+        }
+        self._codes: dict[str, dict[str, int]] = {}
+        for name in _WEIGHTS:
+            codes = self._codes[name] = {}
+            self._columns[name] = np.array([codes.setdefault(getattr(cue, name), len(codes)) for cue in cues])
+
+    def _equal(self, name: str, texts: list[str], scanned: bool) -> NDArray[np.bool_]:
+        codes = self._codes[name]
+        spellings = misreadings(texts, codes) if scanned and name in ("caption", "heading", "own") else {}
+        # Having no neighbour tells where a value is cut; having no caption tells nothing.
+        wanted = [codes.get(spellings.get(t, t), -1) if t or name in ("before", "after") else -1 for t in texts]
+        return np.array(wanted)[:, None] == self._columns[name]
+
+    def compare(self, taught: Sequence[Cue], fit: Fit, scanned: bool) -> Agreement:
+        mine = self._columns
+        equal = {name: self._equal(name, [getattr(cue, name) for cue in taught], scanned) for name in _WEIGHTS}
+        left, right, top = np.array([fit.move(Place(cue.left, cue.right, cue.top)) for cue in taught]).T[:, :, None]
+        attached, types, page = np.array([(cue.attached, cue.types, cue.page) for cue in taught]).T[:, :, None]
+        offsets = left - mine["left"], right - mine["right"]
+        column = np.minimum.reduce([abs(offsets[0]), abs(offsets[1]), abs(sum(offsets)) / 2]) < ACROSS * (1 + scanned)
+        line = (abs(top - mine["top"]) < DOWN) & (page == mine["page"])
+        possible = (types & mine["types"]) > 0
+        recaptioned = ((attached > 0) | mine["attached"]) & ~equal["caption"]
+        return Agreement(
+            words=np.sum([np.float32(weight) * equal[name] for name, weight in _WEIGHTS.items()], axis=0),
+            place=np.float32(_SAME_COLUMN) * column + np.float32(_SAME_LINE) * line,
+            captioned=possible & (equal["caption"] | (equal["heading"] & ~recaptioned)),
+            placed=possible & column & line & (equal["shape"] | (types == TEXT)) & ~recaptioned,
+            same_text=possible & equal["own"],
+        )

@@ -1,0 +1,112 @@
+"""How alike two pages are in their fixed words and the places of those."""
+
+from collections.abc import Collection, Iterable, Mapping
+from functools import cache
+from itertools import combinations, takewhile
+from statistics import median
+from typing import NamedTuple
+
+import numpy as np
+
+from billsift.features.sheet import Sheet
+from billsift.values.locales import load
+
+# Places are in page widths, downward too.
+ACROSS, DOWN = 0.008, 0.012
+_PHRASE_WORDS, _FIRST_MARKS, _LAST_MARKS, _LONG_PHRASE, _FIT_MARKS = 4, 60, 25, 10, 20
+_TITLE_ROWS, _TITLE_WORDS = 12, 5
+
+
+class Place(NamedTuple):
+    left: float
+    right: float
+    top: float
+
+
+Marks = dict[str, Place]
+
+
+class Fit(NamedTuple):
+    """From the places of one page to those of another, which may be a scan of it."""
+
+    scale: float = 1.0
+    across: float = 0.0
+    down: float = 0.0
+
+    def move(self, place: Place) -> Place:
+        scale, across, down = self
+        return Place(place.left * scale + across, place.right * scale + across, place.top * scale + down)
+
+
+def group_tokens(sheet: Sheet, group: int) -> list[str]:
+    return sheet.tokens[sheet.group_starts[group] : sheet.group_ends[group]]
+
+
+def page_marks(sheet: Sheet) -> Marks:
+    """The words that open each group, up to a figure or colon. Rows that are mostly figures are passed over."""
+    rows = sheet.rows[:-1]
+    figures = np.bincount(rows, ~sheet.has_words[:-1]) > np.bincount(rows, sheet.has_words[:-1])
+    marks: Marks = {}
+    for index in np.flatnonzero(sheet.has_words[:-1] & ~figures[rows]).tolist():
+        phrase = "".join(takewhile(str.isalpha, group_tokens(sheet, index)[:_PHRASE_WORDS]))
+        if len(phrase) > 2 and phrase not in marks:
+            group, width = sheet.groups[index], sheet.page.width
+            marks[phrase] = Place(group.left / width, group.right / width, group.top / width)
+    found = list(marks.items())
+    return dict(found[:_FIRST_MARKS] + found[-_LAST_MARKS:])
+
+
+@cache
+def _title_words() -> frozenset[str]:
+    return frozenset(" ".join(load("pages")["titles"].values()).split())
+
+
+def title_words(sheet: Sheet) -> frozenset[str]:
+    """The words near the top that name a kind of document."""
+    short = (sheet.rows[:-1] < _TITLE_ROWS) | (np.diff(sheet.group_boxes[:-1, 1::2])[:, 0] > 1.3 * sheet.line_height)
+    short &= np.diff(sheet.words_before[[sheet.group_starts[:-1], sheet.group_ends[:-1]]], axis=0)[0] <= _TITLE_WORDS
+    return _title_words().intersection(token for i in np.flatnonzero(short) for token in group_tokens(sheet, i))
+
+
+def _shortened(text: str) -> list[str]:
+    return [text, *(text[:cut] + text[cut + 1 :] for cut in range(len(text)))]
+
+
+def misreadings(known: Iterable[str], seen: Collection[str]) -> dict[str, str]:
+    """For known phrases that are not seen, the new phrase that is one letter away: OCR may have erred in either."""
+    known = set(known)
+    missing = {form: text for text in sorted(known) if len(text) > 4 and text not in seen for form in _shortened(text)}
+    new = (text for text in seen if len(text) > 4 and text not in known)
+    return {missing[form]: text for text in new for form in _shortened(text) if form in missing}
+
+
+def _fitted(pairs: list[tuple[Place, Place]]) -> Fit:
+    upper = pairs[:_FIT_MARKS]
+    ratios = [
+        (b.left - d.left) / (a.left - c.left) for (a, b), (c, d) in combinations(upper, 2) if abs(a.left - c.left) > 0.2
+    ]
+    scale = min(max(median(ratios), 0.5), 2.0) if ratios else 1.0
+    across = median(b.left - scale * a.left for a, b in upper)
+    return Fit(scale, across, median(b.top - scale * a.top for a, b in upper[: _FIT_MARKS // 2]))
+
+
+def _weight(phrase: str, first: Place, second: Place) -> float:
+    """Any invoice says `Total` somewhere; few say it just here, or print this longer phrase."""
+    long = len(phrase) >= _LONG_PHRASE
+    if min(abs(first.left - second.left), abs(first.right - second.right)) > ACROSS:
+        return 0.5 if long else 0.1
+    return 1.0 if abs(first.top - second.top) < DOWN else 0.9 if long else 0.5
+
+
+def likeness(first: Mapping[str, Place], second: Mapping[str, Place], scanned: bool) -> tuple[float, Fit]:
+    """From 0 to about 1, and the way from the first page's places to the second's."""
+    spellings = misreadings(first, second) if scanned else {}
+    shared = {
+        text: (place, second[seen]) for text, place in first.items() if (seen := spellings.get(text, text)) in second
+    }
+    if not shared:
+        return 0.0, Fit()
+    fits = [Fit(), _fitted(list(shared.values()))] if scanned else [Fit()]
+    weights = [sum(_weight(text, fit.move(a), b) for text, (a, b) in shared.items()) for fit in fits]
+    # A few words in common prove little, however few the pages have.
+    return max(weights) / max((len(first) * len(second)) ** 0.5, 12), fits[weights.index(max(weights))]

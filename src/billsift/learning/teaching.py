@@ -1,0 +1,127 @@
+"""Making a lesson of one approved invoice."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from decimal import Decimal
+
+import numpy as np
+
+from billsift.document import Page
+from billsift.extraction.advice import currency_marks
+from billsift.extraction.cues import Cue, cues_of
+from billsift.extraction.issuer import issuer_details
+from billsift.extraction.lessons import Lesson, pack, with_text
+from billsift.extraction.likeness import page_marks, title_words
+from billsift.features.candidates import TEXT
+from billsift.features.evidence import Evidence
+from billsift.features.sheet import Sheet
+from billsift.fields import FIELDS, KINDS
+from billsift.geometry import Box
+from billsift.invoice import FieldValue, Invoice
+from billsift.learning.alignment import candidates_for
+from billsift.learning.labels import Label
+from billsift.model.heads import CHOICES
+from billsift.values.text import letters
+
+_MOST_PLACES, _MOST_OTHER_CUES = 6, 70
+_ZERO_IS_ABSENT = ("tax", "discount", "shipping")
+
+
+def _pointed_at(evidence: Evidence, index: int, approved: FieldValue) -> bool:
+    page = evidence.sheet(index).page
+    if approved.source != "corrected" or approved.box is None or approved.page != page.number:
+        return False
+    a, b = page.view_box(Box(*evidence.boxes[index].tolist())), approved.box
+    return a.left < b.right and b.left < a.right and b.top <= (a.top + a.bottom) / 2 <= b.bottom
+
+
+def _places(evidence: Evidence, field: str, approved: FieldValue) -> list[int]:
+    """Where the value is printed. Only a person's own box singles out one place: the scorer may be right by chance."""
+    if approved.value is None:
+        return []
+    places = candidates_for(evidence, field, approved.value)
+    wanted = letters(str(approved.value))
+    if KINDS[field] in ("terms", "name"):
+        places = [index for index in places if letters(evidence.candidates[index].text) == wanted] or places
+    pointed = [index for index in places if _pointed_at(evidence, index, approved)]
+    # A zero stands in many places that have nothing to do with each other.
+    return pointed or (places if approved.value else [])
+
+
+def _chosen_cues(evidence: Evidence, places: dict[str, list[int]], absent: Collection[str]) -> list[Cue]:
+    """The values' cues, and those of the candidates that could be taken for a value."""
+    cues = cues_of(evidence.sheets)
+    crowding = np.bincount(evidence.rows)[evidence.rows]
+
+    def prominence(index: int) -> tuple[bool, bool, int]:
+        cue = cues[index]
+        return (
+            cue.page == 1,
+            not (cue.attached or cue.heading),
+            0 if cue.page == 0 and cue.top < 0.3 else crowding[index],
+        )
+
+    held = {index: tuple(f for f in places if index in places[f]) for index in set().union(*places.values())}
+    values = {index for found in places.values() for index in sorted(found, key=prominence)[:_MOST_PLACES]}
+    value_lines = {(evidence.sheet_of[index], evidence.candidates[index].group) for index in values}
+    others: dict[tuple, Cue] = {}
+    for index in sorted(range(len(cues)), key=prominence):
+        cue = cues[index]
+        beside_value = (evidence.sheet_of[index], evidence.candidates[index].group) in value_lines
+        named = cue.types != TEXT or beside_value or ("vendor_name" in absent and cue.page == 0)
+        if index not in held and named and evidence.amounts.get(index) != 0:
+            others.setdefault((cue.caption, cue.heading, cue.before, cue.after, cue.shape, cue.types), cue)
+    return [cues[index]._replace(fields=held[index]) for index in sorted(values)] + [*others.values()][
+        :_MOST_OTHER_CUES
+    ]
+
+
+def _date_habit(evidence: Evidence, truth: Invoice, places: dict[str, list[int]]) -> tuple[str | None, str | None]:
+    for field in ("invoice_date", "due_date"):
+        for printed in (evidence.candidates[index].date for index in places.get(field, ())):
+            if printed and printed.day_first != printed.month_first:
+                return "dmy" if truth.fields[field].value == printed.day_first else "mdy", printed.mark
+            if printed and printed.order in ("dmy", "mdy"):
+                return printed.order, printed.mark
+    return None, None
+
+
+def teach(pages: Sequence[Page], truth: Invoice, fields: Collection[str] = FIELDS) -> Lesson:
+    """`fields` names those that are known: among them, no value says that the invoice has none."""
+    sheets = with_text(map(Sheet, pages))
+    if not sheets:
+        return Lesson()
+    evidence, marks = Evidence(sheets), page_marks(sheets[0])
+    known = {field: truth.fields[field] for field in FIELDS if field in fields and field in truth.fields}
+    texts = {field: str(approved.value) for field, approved in known.items() if approved.value is not None}
+    places = {field: _places(evidence, field, known[field]) for field in CHOICES if field in known}
+    absent = [
+        field
+        for field in places
+        if known[field].value is None or (field in _ZERO_IS_ABSENT and known[field].value == Decimal(0))
+    ]
+    date_order, date_mark = _date_habit(evidence, truth, places)
+    details = [texts.get("vendor_tax_id", ""), texts.get("iban", ""), *texts.get("vendor_address", "").split(",")]
+    return Lesson(
+        phrases=" ".join(marks),
+        packed_places=pack(marks.values()),
+        packed_cues=pack(_chosen_cues(evidence, places, absent)),
+        scanned=sheets[0].page.source == "ocr",
+        titles=" ".join(sorted(title_words(sheets[0]))),
+        absent=" ".join(field for field in absent if not places[field]),
+        document_type=truth.document_type,
+        date_order=date_order,
+        date_mark=date_mark,
+        currency=texts.get("currency"),
+        currency_marks=currency_marks(evidence, next(reversed(places.get("total", [])), None)),
+        vendor_name=texts.get("vendor_name"),
+        issuer_details=" ".join(issuer_details(sheets, details)),
+    )
+
+
+def teach_label(pages: Sequence[Page], label: Label) -> Lesson:
+    """From each labelled field's best reading. The fields that the label leaves out teach nothing."""
+    best = {field: FieldValue(accepted[0]) for field, accepted in label.fields.items()}
+    lesson = teach(pages, Invoice(document_type=label.document_type, fields=best), best)
+    # Where a value would be right too, its place must not be ruled out.
+    return replace(lesson, absent=" ".join(field for field in lesson.absent.split() if not any(label.fields[field])))
