@@ -31,7 +31,7 @@ def main():
     add("--files", type=int, default=500, help="digital PDFs; too few are repeated (default: %(default)s)")
     add("--scans", type=int, default=8, help="scanned pages (default: %(default)s)")
     add("--pages", type=int, default=200, help="pages of the long PDF (default: %(default)s)")
-    add("--labelled", type=int, default=40, help="generated invoices for train and evaluate (default: %(default)s)")
+    add("--labelled", type=int, default=20, help="generated invoices for train and evaluate (default: %(default)s)")
     add("--cores", type=int, help="run everything on this many cores (Linux); default: all")
     add("--peers", type=Path, default=Path(".venv-peers"), help="the peers' environment (default: %(default)s)")
     args = parser.parse_args()

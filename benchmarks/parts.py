@@ -77,7 +77,7 @@ def _usage(server):
 
 def _learn(bench, command, *args):
     labels = bench.files("labelled", bench.args.labelled) / "labels.jsonl"
-    empty_cache = {"XDG_CACHE_HOME": str(bench.scratch / f"cache-{command}")}
+    empty_cache = {"BILLSIFT_CACHE": str(bench.scratch / f"cache-{command}")}
     cost = measure(*BILLSIFT, command, labels, *args, env=empty_cache)
     show(f"{bench.args.labelled} invoices", cost, bench.args.labelled)
 
@@ -101,7 +101,7 @@ def exports(bench):
 
 def review(bench):
     """the review page"""
-    subprocess.run([sys.executable, "-c", "from benchmarks.review import main; main()"], check=True)
+    subprocess.run([sys.executable, "-m", "benchmarks.review", "--invoices", str(20 * bench.args.files)], check=True)
 
 
 ROWS = {row.__name__: row for row in (library, http, train, evaluate, exports, review)}

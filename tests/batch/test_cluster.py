@@ -66,7 +66,7 @@ def test_workers_need_no_disk_in_common(dask, tmp_path):
 
 def test_killing_a_worker_mid_run_changes_no_result(dask, tmp_path):
     folder = fill(tmp_path / "in", 60)
-    model = max(Path(billsift.model.__file__).parent.glob("*.safetensors"), key=lambda path: path.stat().st_size)
+    model = Path(billsift.model.__file__).with_name("generated.safetensors")
     command = [*COMMAND, folder, "--model", model, "--scheduler", dask.address]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as run:
         start = b"".join(run.stdout.readline() for _ in range(5))
@@ -75,7 +75,7 @@ def test_killing_a_worker_mid_run_changes_no_result(dask, tmp_path):
         rest = run.stdout.read()
     assert run.returncode == 0
     assert len(records(start + rest)) == 60
-    assert start + rest == extract(folder).stdout
+    assert start + rest == extract(folder, "--model", model).stdout
 
 
 def test_losing_the_scheduler_ends_the_run_and_it_can_be_resumed(dask, tmp_path):

@@ -9,6 +9,7 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 from billsift.batch.resources import default_workers
+from billsift.cli.reading_options import add_reading_options, reading_options
 from billsift.errors import UsageError
 
 if TYPE_CHECKING:
@@ -30,10 +31,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--model", metavar="FILE", help="a model from `billsift train` or the review page")
     add("--vendors", metavar="FILE", help="your vendor list (CSV or XLSX), to give each invoice its vendor's id")
     add("--workers", type=_positive, metavar="N", help="processes; default: one a core, as far as memory allows")
-    add("--ignore-xml", action="store_true", help="read the page, not the e-invoice embedded in a PDF")
-    add("--password", metavar="P", help="for encrypted PDFs")
-    add("--date-order", choices=("dmy", "mdy"), help="how to read 5/6/2025 where the document does not settle it")
-    add("--ocr", choices=("ppocr", "tesseract"), default="ppocr", help="OCR engine; default: the built-in ppocr")
+    add_reading_options(parser)
     add("--resume", action="store_true", help="finish an interrupted run that wrote to the same -o FILE")
     add("--scheduler", metavar="ADDRESS", help="run on this Dask cluster, such as tcp://10.0.0.5:8786")
 
@@ -42,9 +40,8 @@ def run(args: argparse.Namespace) -> int:
     from billsift.batch.job import Job
     from billsift.batch.output import Output
     from billsift.batch.sources import check_exists, find_sources
-    from billsift.document import Options
 
-    job = Job.checked(Options(args.password, args.ignore_xml, args.date_order, args.ocr), args.model)
+    job = Job.checked(reading_options(args), args.model)
     for name in args.paths:
         if name != "-":
             check_exists(name)
