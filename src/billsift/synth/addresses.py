@@ -22,10 +22,12 @@ def address_block(draft: Draft, role: str, width: float, align: str, beside_vend
     habits, look, rng = draft.habits, draft.look, draft.rng
     if role == "ship" and not habits.has("ship to", 0.75 if draft.trade == "goods" else 0.25):
         return Block()
-    if role != "ship" and habits.has("parties as forms", 0.2 if beside_vendor else 0.06):
+    if role != "ship" and habits.has("parties as forms", 0.27 if beside_vendor else 0.06):
         return _as_form(draft, role, width)
     if role == "from":
         lines = [draft.say("{vendor}"), draft.address(), *vendor_details(draft, "head")]
+        if habits.has("person in sender", 0.1):
+            lines.insert(1, draft.own("contact_line"))
     else:
         party = draft.customer
         if role == "ship" and rng.random() < 0.4:
@@ -48,6 +50,8 @@ def address_block(draft: Draft, role: str, width: float, align: str, beside_vend
     beside = caption and habits.has("caption beside address", 0.12 + 0.4 * draft.typed) and align == "left"
     indent = min(look.caption.width(caption) + 10, 58) if beside else 0
     first = look.body.bold(habits.has("bold addressee", 0.4))
+    if role == "customer" and habits.has("large addressee", 0.12):
+        first = first.bold().scaled(habits.between("addressee size", 1.15, 1.6))
     body = stack(paragraph(text, look.body if n else first, inner - indent, align) for n, text in enumerate(lines))
     if beside:
         body = Block().add(0, 0, paragraph(caption, look.caption, indent - 6)).add(indent, 0, body)

@@ -99,10 +99,24 @@ def remarks(draft: Draft, width: float) -> list[Block]:
         text = draft.own("signature").replace(";", "\n")
         blocks.append(paragraph(text, look.body, width, "right" if habits.has("signed right", 0.4) else "left"))
     if habits.has("stamped", 0.4 if draft.typed else 0.03):
-        text = draft.say("{stamp}").replace(";", "\n")
-        stamp = framed(paragraph(text, look.display, 120, "centre"), 130, 5)
-        blocks.append(Block().add(draft.rng.uniform(0, width - 130), 0, stamp))
+        blocks.append(stamp(draft, width))
     return blocks
+
+
+def stamp(draft: Draft, width: float) -> Block:
+    block = paragraph(draft.say("{stamp}").replace(";", "\n"), draft.look.display, 120, "centre")
+    return Block().add(
+        draft.rng.uniform(0, width - 130), 0, framed(block, 130, 5) if draft.rng.random() < 0.6 else block
+    )
+
+
+def imprint(draft: Draft, width: float, names_vendor: bool) -> Block:
+    """The last lines of a page: who issued it, and which program wrote it."""
+    habits = draft.habits
+    keys = ["imprint"] * (names_vendor or habits.has("imprint", 0.07))
+    keys += ["program_credit"] * (not draft.typed and habits.has("program credit", 0.11))
+    side = habits.pick("imprint side", ["centre", "centre", "left", "right"])
+    return stack(paragraph(draft.own(key), draft.look.small, width, side) for key in keys)
 
 
 def footer(draft: Draft, width: float, names_vendor: bool) -> Block:

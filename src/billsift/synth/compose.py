@@ -2,11 +2,13 @@
 
 from billsift.synth import closing
 from billsift.synth.blocks import Block, line, paragraph, stack
+from billsift.synth.columns import item_label
 from billsift.synth.draft import Draft
+from billsift.synth.footings import footing
 from billsift.synth.heading import Heading
 from billsift.synth.pages import Pages
 from billsift.synth.references import References
-from billsift.synth.summaries import afterthoughts, other_figures, simple_table, tax_summary
+from billsift.synth.summaries import afterthoughts, has_tax_summary, other_figures, simple_table, tax_summary
 from billsift.synth.table import Table
 from billsift.synth.totals import Totals
 
@@ -20,17 +22,30 @@ def compose(draft: Draft) -> Pages:
     width = pages.width
     references = References(draft)
     heading = Heading(draft, references)
-    footer = closing.footer(draft, width, names_vendor=not heading.has_vendor)
+    named_in = "head" if heading.has_vendor else habits.weigh("named in", {"footer": 45, "imprint": 25, "remark": 30})
+    footer = closing.imprint(draft, width, named_in == "imprint")
+    if named_in in ("head", "footer"):
+        footer = stack([closing.footer(draft, width, names_vendor=named_in == "footer"), footer], 2)
     footer_top = size[1] - 32 - footer.height
     pages.bottom = footer_top - 8
     pages.running_head = lambda: _running_head(draft, references, width)
+    if references.number_in == "corner":
+        pen = habits.pick("serial pen", [draft.look.body, draft.look.display.scaled(1.4)])
+        pages.put(line(draft.phrase("loose_number"), pen, width, habits.favour("corner", ["right", "left"])), 4)
     for row in heading.rows(width):
         pages.put(row, gap)
+    if habits.has("stamped above", 0.2 if draft.typed else 0.015):
+        pages.put(closing.stamp(draft, width), 4)
     pages.put(_introduction(draft, references, width), gap * 0.7)
     if draft.subject in ("statement", "reminder"):
         pages.put(_open_invoices(draft, width), gap)
+    elif draft.lone:
+        pages.put(_lone_charge(draft, references, width), gap)
+        pages.put(closing.payment_notes(draft, references, width), gap)
     elif draft.subject != "letter":
         _charges(draft, references, pages)
+    if named_in == "remark":
+        pages.put(paragraph(draft.phrase("names_vendor").replace(";", "\n"), draft.look.body, width), gap * 0.6)
     for block in closing.remarks(draft, width):
         pages.put(block, gap * 0.6)
     if draft.kind == "invoice" and habits.has("slip", 0.5 if draft.trade == "utility" else 0.07):
@@ -44,7 +59,7 @@ def compose(draft: Draft) -> Pages:
 
 
 def _running_head(draft: Draft, references: References, width: float) -> Block:
-    if references.number_in == "none" or draft.odd or draft.habits.has("no running head", 0.3):
+    if references.number_in == "none" or draft.odd or draft.nameless_head or draft.habits.has("no running head", 0.3):
         return Block()
     template = draft.choose("title_number_date" if draft.habits.has("dated head", 0.5) else "title_number")
     block = line(draft.say("{vendor}"), draft.look.display, width * 0.4)
@@ -90,6 +105,23 @@ def _open_invoices(draft: Draft, width: float) -> Block:
     return stack([simple_table(rows, draft.look.body, width, draft.habits.has("ruled log", 0.5)), total], 8)
 
 
+def _lone_charge(draft: Draft, references: References, width: float) -> Block:
+    """A bill in prose, whose one amount is its total."""
+    habits, pen = draft.habits, draft.look.body
+    text = draft.say("{item_prose}")
+    draft.line_items.append(item_label(text, draft.ledger.items[0], set()))
+    amount = draft.money(draft.ledger.total, "total")
+    if habits.has("amount in the line", 0.4):
+        joint = habits.pick("amount joint", [" ", " - ", ": ", " ........ ", " -- ", " . . . . . "])
+        block = paragraph(text + joint + amount, pen, width * 0.85)
+    else:
+        block = paragraph(text, pen, width * habits.between("prose width", 0.5, 0.7))
+        figure = line(amount, pen, width * 0.22, "right")
+        block.add(width * 0.72, block.height - figure.height, figure)
+    order = paragraph(draft.phrase("po_sentence"), pen, width) if references.po_in == "item" else Block()
+    return stack([block, order], 14)
+
+
 def _charges(draft: Draft, references: References, pages: Pages) -> None:
     habits, look, width = draft.habits, draft.look, pages.width
     table = Table(draft, width, po_in_item=references.po_in == "item")
@@ -97,13 +129,24 @@ def _charges(draft: Draft, references: References, pages: Pages) -> None:
         table.put(pages)
         pages.y += look.gap
         return
-    totals = Totals(draft)
-    sums, free = totals.block(width)
-    summary_left = bool(free) and totals.has_summary and habits.has("summary beside", 0.6)
+    if draft.ledger.ends_with_column_sums:
+        table.put(pages)
+        pages.y += look.gap
+        for text in afterthoughts(draft):
+            pages.put(paragraph(text, look.body, width), 4)
+        pages.put(closing.payment_notes(draft, references, width), look.gap)
+        return
+    sums, free = footing(draft, width), 0.0
+    totals = None if sums.height else Totals(draft)
+    inner = []
+    if totals and habits.has("sums in table", 0.35 if draft.country.code == "IN" else 0.06):
+        inner = totals.pairs
+    elif totals:
+        sums, free = totals.block(width)
+    summary_left = bool(free) and has_tax_summary(draft) and habits.has("summary beside", 0.6)
     notes_left = bool(free) and not summary_left and habits.has("notes beside", 0.4)
-    summary = tax_summary(
-        draft, free - 16 if summary_left else width * habits.between("summary width", 0.5, 1), look.body.scaled(0.9)
-    )
+    summary_width = free - 16 if summary_left else width * habits.between("summary width", 0.5, 1)
+    summary = tax_summary(draft, summary_width, look.body.scaled(0.9)) if totals else Block()
     notes = closing.payment_notes(
         draft, references, free - 16 if notes_left else width * habits.pick("notes width", [1, 1, 0.8, 0.6])
     )
@@ -116,12 +159,12 @@ def _charges(draft: Draft, references: References, pages: Pages) -> None:
         pages.put(notes, look.gap * 0.7)
     elif not notes_left:
         blocks.append(notes)
-    sums_first = habits.has("sums first", 0.45 if draft.trade in ("utility", "saas") else 0.015)
+    sums_first = not inner and habits.has("sums first", 0.45 if draft.trade in ("utility", "saas") else 0.015)
     if habits.has("long preamble", 0.07):
         for n in range(int(habits.between("preamble length", 1, 6))):
             pages.put(paragraph(" ".join(draft.phrase("legal", (n, k)) for k in range(4)), look.body, width), look.gap)
     if not sums_first:
-        table.put(pages)
+        table.put(pages, inner)
         pages.y += habits.between("gap above sums", 0, 14)
         if habits.has("sums at the foot", 0.1):
             pages.y = max(pages.y, pages.bottom - sum(block.height + look.gap for block in blocks) - 110)

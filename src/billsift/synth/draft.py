@@ -42,14 +42,18 @@ class Draft:
         self.look = Look(habits, self.typed)
         self.spelling = Spelling(country, self.words, habits)
         trades = {"goods": 40, "services": 27, "fees": 9 + 45 * self.typed, "saas": 8, "utility": 6, "freight": 4}
-        trades |= {"hotel": 3, "media": 3 + 12 * self.typed}
+        trades |= {"hotel": 3, "media": 3 + 14 * self.typed, "insurance": 1 + 7 * self.typed}
+        trades |= {"construction": 3, "medical": 2, "government": 2}
         self.trade = habits.weigh("trade", {"shop": 6, "food": 4} if self.till else trades)
         self.subject: str = habits.pick("other kind", self.words["other_kinds"]) if kind == "other" else kind
         self.vendor = parties.party(country, self.words, habits.random("vendor"), 0.02 if self.till else 0.09)
         self.customer = parties.party(country, self.words, rng, 0.25)
         usual = rng.choice([1, 1, 1, 1, 2, 2, 2, 3, 3, 3, 4, 4, 5, 6, rng.randint(1, 12)])
-        if rows is None and self.trade == "fees":
-            rows = min(usual, rng.randint(1, 4))
+        fees = rows is None and self.trade == "fees"
+        self.lone = fees and kind == "invoice" and habits.has("lone amount", 0.35 if self.typed else 0.08)
+        if fees:
+            rows = 1 if self.lone else min(usual, rng.randint(1, 4))
+        self.nameless_head = not self.till and habits.has("nameless head", 0.12)
         self.ledger = Ledger(
             country,
             habits,
@@ -58,6 +62,7 @@ class Draft:
             places=self.spelling.places,
             trade=self.trade,
             kind=kind,
+            lone=self.lone,
         )
         old = self.typed and country.currency != "EUR" and habits.has("old", 0.75)
         year = int(habits.between("year", 1970, 2001) if old else habits.between("year", 2008, 2027))
@@ -239,6 +244,7 @@ _FACTS: dict[str, Callable[[Draft], str]] = {
     "total": lambda d: d.money(d.ledger.total, "total"),
     "to_pay": Draft._to_pay,
     "vendor": lambda d: d.printed("vendor_name", d.vendor.name),
+    "brand": lambda d: d.printed("vendor_name", d.vendor.brand),
     "customer": lambda d: d.printed("customer_name", d.customer.name),
     "address": lambda d: d.address(", "),
     "tax_id": lambda d: d.printed("vendor_tax_id", d.tax_id),

@@ -16,7 +16,7 @@ class Heading:
         key = "arrangement" if draft.country.language == "en" or self.habits.has("any plan", 0.45) else "window"
         self.plan = self.habits.pick("plan", draft.words[key])
         self.parts = self.plan.replace("/", " ").replace(";", " ").split()
-        self.has_vendor = "vendor" in self.parts or "from" in self.parts
+        self.has_vendor = not draft.nameless_head and ("vendor" in self.parts or "from" in self.parts)
 
     def rows(self, width: float) -> list[Block]:
         blocks = []
@@ -54,6 +54,8 @@ class Heading:
             return self._main(width, align)
         if name == "rest":
             return arranged(self.draft, "rest", self.references.rest, width, align.replace("centre", "left"))
+        if name == "from" and self.draft.nameless_head:
+            return Block()
         if name in ("customer", "ship", "from"):
             return address_block(
                 self.draft,
@@ -77,13 +79,25 @@ class Heading:
     def _logo(self, width: float, align: str) -> Block:
         draft, habits = self.draft, self.habits
         pen = self.look.display.scaled(habits.between("logo size", 1.2, 2.6)).inked(self.look.accent)
-        if habits.has("picture logo", 0.25) and ("from" in self.parts or not self.has_vendor):
+        if draft.nameless_head or (habits.has("picture logo", 0.25) and ("from" in self.parts or not self.has_vendor)):
             return shifted(Block().add(0, 0, Shape(44, 30, self.look.accent)), (width - 44) * (align == "right"))
         name = draft.vendor.brand if habits.has("short logo", 0.5) else draft.vendor.name
         name = draft.printed("vendor_name", name.upper() if habits.has("capital logo", 0.35) else name)
-        blocks = [(paragraph if habits.has("logo wraps", 0.25) else line)(name, pen, width, align)]
-        if habits.has("tagline", 0.22):
-            blocks.append(paragraph(draft.own("tagline"), self.look.small, width, align))
+        first, _, rest = name.partition(" ")
+        if rest and habits.has("logo in two lines", 0.16):
+            second = pen.scaled(habits.pick("second logo line", [1, 1, 0.7, 0.55]))
+            blocks = [line(first, pen, width, align), line(rest, second, width, align)]
+        else:
+            blocks = [
+                (paragraph if habits.has("logo wraps", 0.6 if len(name) > 30 else 0.25) else line)(
+                    name, pen, width, align
+                )
+            ]
+        if habits.has("tagline", 0.28):
+            slogan = paragraph(
+                draft.own("tagline"), habits.pick("tagline pen", [self.look.small, self.look.body]), width, align
+            )
+            blocks.insert(0 if habits.has("tagline above", 0.2) else len(blocks), slogan)
         return stack(blocks)
 
     def _letterhead(self, width: float, align: str) -> Block:
@@ -93,8 +107,13 @@ class Heading:
         logo = "logo" not in self.parts and habits.has("logo", 0.6)
         if logo:
             blocks.append(self._logo(width, align))
-        if not logo or habits.has("name under logo", 0.25):
+        if draft.nameless_head:
+            if habits.has("picture only", 0.5):
+                return stack(blocks)
+        elif not logo or habits.has("name under logo", 0.25):
             blocks.append(paragraph(draft.say("{vendor}"), look.body.bold(habits.has("bold name", 0.75)), width, align))
+            if not logo and habits.has("plain tagline", 0.12):
+                blocks.append(paragraph(draft.own("tagline"), pen, width, align))
         joint = "\n"
         if habits.has("flat letterhead", 0.7 if width > 380 else 0.15):
             joint = habits.pick("joint", [", ", " · ", " • ", " | ", " - "])

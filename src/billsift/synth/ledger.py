@@ -8,6 +8,8 @@ from billsift.synth.habits import Habits
 from billsift.synth.vocabulary import Country
 
 ZERO = Decimal(0)
+ON_COMMISSION = ("media", "insurance")
+_SELDOM_TAXED = (*ON_COMMISSION, "medical", "government")
 
 
 @dataclass(frozen=True)
@@ -29,28 +31,49 @@ class Tax:
 
 
 class Ledger:
-    """Where prices are `inclusive`, each row's amount holds its tax."""
+    """Where prices are `inclusive`, each row's amount holds its tax. A `lone` amount is all that is charged."""
 
     def __init__(
-        self, country: Country, habits: Habits, rng: Random, *, rows: int, places: int, trade: str, kind: str
+        self,
+        country: Country,
+        habits: Habits,
+        rng: Random,
+        *,
+        rows: int,
+        places: int,
+        trade: str,
+        kind: str,
+        lone: bool,
     ) -> None:
         self._country, self._habits, self._rng, self._trade = country, habits, rng, trade
         self._step = Decimal(1).scaleb(-places)
         self.sign = -1 if kind == "credit_note" and habits.has("negative credit", 0.55) else 1
         till = trade in ("shop", "food")
         untaxed = {"US": 0.12 if till else 0.52}.get(country.code, 0.05 if till else 0.14)
-        self.taxed = not habits.has("untaxed", 0.85 if trade == "media" and country.code == "US" else untaxed)
+        self.taxed = not lone and not habits.has(
+            "untaxed", 0.85 if trade in _SELDOM_TAXED and country.code == "US" else untaxed
+        )
         self.tax_name = habits.favour("tax name", country.tax_names)
         added_on_top = country.code in ("US", "CA", "IN")
         self.inclusive = self.taxed and not added_on_top and habits.has("inclusive", 0.8 if till else 0.13)
-        self.line_discounts = not till and trade != "fees" and habits.has("line discounts", 0.13)
+        brokered = trade in ON_COMMISSION
+        self.line_commissions = brokered and habits.has("line commissions", 0.25)
+        listed = habits.has("no quantities", {"utility": 0.45, "saas": 0.3, "government": 0.5}.get(trade, 0.09))
+        self.counted = till or not (listed or self.line_commissions or trade in ("fees", "insurance"))
+        self.line_discounts = self.counted and not till and habits.has("line discounts", 0.15)
+        self.ends_with_column_sums = (
+            self.taxed
+            and not (self.inclusive or brokered or kind in ("receipt", "other"))
+            and habits.has("ends with column sums", {"IN": 0.25, "US": 0.02}.get(country.code, 0.05))
+        )
+        bare = lone or self.ends_with_column_sums
         self._first = ZERO
         self.items = [self._item(index) for index in range(rows)]
         self.goods = sum((item.amount for item in self.items), ZERO)
-        extras = self.sign > 0 and self.goods > 0
-        self.discount_rate = Decimal(15 if trade == "media" else rng.choice([2, 3, 5, 5, 10, 10, 15, 20]))
+        extras = self.sign > 0 and self.goods > 0 and not bare
+        self.discount_rate = Decimal(15 if brokered else rng.choice([2, 3, 5, 5, 10, 10, 15, 20]))
         self.discount = self.shipping = self.fee = self.rounding = ZERO
-        if extras and habits.has("discount", 0.6 if trade == "media" else 0.14):
+        if extras and not self.line_commissions and habits.has("discount", 0.6 if brokered else 0.14):
             self.discount = self.cents(self.goods * self.discount_rate / 100)
         if extras and trade == "goods" and habits.has("shipping", 0.35):
             self.shipping = self.cents(Decimal(rng.choice([rng.randint(400, 9000), 500 * rng.randint(1, 12)])) / 100)
@@ -63,15 +86,15 @@ class Ledger:
         self.net = charged - self.tax if self.inclusive else charged
         self.unrounded = self.net + self.tax
         shares = {"IN": 0.6, "CH": 0.5, "MY": 0.75, "AU": 0.3 * till, "SG": 0.4 * till}
-        self.rounds = places == 2 and habits.has("rounding", shares.get(country.code, 0.015))
+        self.rounds = places == 2 and not bare and habits.has("rounding", shares.get(country.code, 0.015))
         if self.rounds:
             coin = Decimal(1 if country.code == "IN" else "0.05")
             self.rounding = self.cents(round(self.unrounded / coin) * coin - self.unrounded)
         self.total = self.unrounded + self.rounding
-        if not till and rows < 10 and rng.random() < 0.025:
+        if not till and not bare and rows < 10 and rng.random() < 0.025:
             # Specimens and hand-made invoices do not always add up.
             self.total += self.sign * self.cents(Decimal(rng.choice([1, 10, 100, 900, rng.randint(1, 9999)])) / 100)
-        self._settle(kind == "invoice" and self.total > 0)
+        self._settle(kind == "invoice" and self.total > 0 and not bare)
 
     def cents(self, value: Decimal) -> Decimal:
         return value.quantize(self._step, ROUND_HALF_UP) + 0
@@ -87,7 +110,7 @@ class Ledger:
         size = habits.between("price level", 0.6, 2.6) + rng.uniform(-0.6, 0.6)
         if trade in ("shop", "food"):
             quantity, size = Decimal(rng.choice([1, 1, 1, 1, 2, 2, 3, 5])), rng.uniform(0, 1.6)
-        elif trade == "fees" or habits.has("no quantities", 0.1):
+        elif not self.counted:
             quantity, size = Decimal(1), size + 1
         elif trade == "services" and rng.random() < 0.3:
             quantity = Decimal(rng.randint(1, 160)) / 4
@@ -96,22 +119,25 @@ class Ledger:
         if habits.has("round prices", 0.45):
             price = Decimal(f"{price:.2g}") if price > 10 else Decimal(max(1, int(price * 2))) / 2
         price = self.cents(price)
-        if trade == "utility" and rng.random() < 0.5:
+        if self.counted and trade not in ("shop", "food") and self._step < 1 and habits.has("fine prices", 0.07):
+            price += Decimal(rng.choice([0, rng.randrange(100)])).scaleb(-4)
+        if trade == "utility" and self.counted and rng.random() < 0.5:
             quantity, price = Decimal(rng.randint(20, 2500)), Decimal(rng.randint(11, 999)).scaleb(-rng.choice([3, 4]))
         if index > 1 and self.sign > 0 and rng.random() < 0.025:
             quantity, price = Decimal(1), -self.cents(self._first / 10)
-        if index and rng.random() < 0.02:
+        if index and rng.random() < (0.3 if habits.has("free rows", 0.06) else 0.015):
             price = self.cents(ZERO)
         if self.sign < 0:
             quantity, price = (-quantity, price) if habits.has("negative quantity", 0.5) else (quantity, 0 - price)
-        off = Decimal(rng.choice([0, 0, 5, 10, 15, 25]) if self.line_discounts else 0)
+        off = Decimal(rng.choice([0, 0, 5, 10, 15, 25]) if self.line_discounts else 15 * self.line_commissions)
         amount = self.cents(quantity * price * (100 - off) / 100)
         if index == 0:
             self._first = amount
         rates = self._country.tax_rates
         mixed = self._country.code not in ("US", "CA") and habits.has("mixed rates", 0.22)
         rate = Decimal(rng.choice(rates[:3]) if mixed else habits.favour("tax rate", rates)) if self.taxed else ZERO
-        return Item(quantity, price, off, amount, rate, self._tax_on(amount, rate))
+        tax = sum((self._tax_on(amount, part) for _, part in self._split(rate) if self.taxed), ZERO)
+        return Item(quantity, price, off, amount, rate, tax)
 
     def _taxes(self) -> list[Tax]:
         bases: dict[Decimal, Decimal] = {}
@@ -124,6 +150,8 @@ class Ledger:
         for rate, base in bases.items():
             for name, part in self._split(rate):
                 amount = self._tax_on(base, part)
+                if self.ends_with_column_sums:
+                    amount = sum((self._tax_on(row.amount, part) for row in self.items if row.tax_rate == rate), ZERO)
                 taxes.append(Tax(name, part, base - amount if self.inclusive else base, amount))
         return taxes
 

@@ -48,17 +48,19 @@ def city(country: Country, rng: Random) -> str:
 
 
 def party(country: Country, words: Vocabulary, rng: Random, person_share: float) -> Party:
+    town = city(country, rng)
     if rng.random() < person_share:
         name = brand = person(country, rng)
     else:
         coined = "".join(rng.choice(words[part]) for part in ("name_start", "name_end"))
-        pattern = rng.choice(words["name_shape"]).replace("<trade>", rng.choice(words["trade"]))
+        formless = rng.random() < 0.16
+        pattern = rng.choice(words["body_shape" if formless else "name_shape"]).replace("<city>", town)
+        pattern = pattern.replace("<trade>", rng.choice(words["trade"]))
         pattern = re.sub("<word>", lambda _: rng.choice(words["name_word"]), pattern.replace("<coined>", coined))
         name = brand = invent(fill_shape(pattern, rng), country, rng)
-        if rng.random() < 0.72:
+        if not formless and rng.random() < 0.74:
             form = rng.choice(country.legal_forms)
             name += form if form.startswith(",") else f" {form}"
-    town = city(country, rng)
     address = [invent("{{street_address}}", country, rng)]
     if rng.random() < 0.25:
         extra = fill_shape(rng.choice(words["address_extra"]), rng)
@@ -68,6 +70,11 @@ def party(country: Country, words: Vocabulary, rng: Random, person_share: float)
     if rng.random() < 0.22:
         address.append(rng.choice(country.names))
     slug = re.sub("[^a-z]", "", unicodedata.normalize("NFKD", brand.lower()))[:16]
+    if rng.random() < 0.4:
+        words_of_name = re.findall(
+            "[a-z]+", unicodedata.normalize("NFKD", brand.lower()).encode("ascii", "ignore").decode()
+        )
+        slug = rng.choice(["", "-"]).join(words_of_name[: rng.randint(1, 2)]) or slug
     ending = rng.choice(["com", "com", "net", {"US": "org", "GB": "co.uk"}.get(country.code, country.code.lower())])
     return Party(name, brand, address, town, f"{slug}.{ending}", fill_shape(rng.choice(country.phone), rng))
 

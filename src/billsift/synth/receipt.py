@@ -4,12 +4,12 @@ from decimal import Decimal
 
 from billsift.synth.addresses import vendor_details
 from billsift.synth.blocks import Block, Pen, line, paragraph, stack
+from billsift.synth.columns import describe, item_label
 from billsift.synth.draft import Draft
 from billsift.synth.ledger import Item
 from billsift.synth.pages import Pages
 from billsift.synth.pairs import Pair, with_colon
 from billsift.synth.summaries import tax_summary
-from billsift.synth.table import describe, item_label
 from billsift.synth.totals import Totals
 
 

@@ -7,6 +7,7 @@ from billsift.synth.pairs import Pair
 _DISTRACTORS = {
     "customer_no": (0.42, None),
     "our_order": (0.24, None),
+    "own_order": (0.09, None),
     "other_id": (0.3, None),
     "other_id 2": (0.12, None),
     "other_id 3": (0.05, None),
@@ -53,6 +54,7 @@ class References:
             "under title": 5,
             "with date": 2,
             "loose": 0.5 + 7 * draft.typed,
+            "corner": 0.4 + 14 * draft.typed,
             "none": 2 + 10 * draft.typed,
         }
         self.number_in = "pair" if draft.odd else habits.weigh("number in", numbers)
@@ -86,6 +88,8 @@ class References:
         for key, (share, _) in _DISTRACTORS.items():
             if habits.has(f"prints {key}", share * density * (2 if key in _BY_TRADE.get(draft.trade, ()) else 1)):
                 rest.append(key)
+        if self.po_in == "vague" and "own_order" in rest:
+            rest.remove("own_order")
         local = (f"extra_{draft.trade}", "extra_local")
         rest += [
             f"{key} {n}"

@@ -62,7 +62,7 @@ class Spelling:
         self.currency, self.symbol = country.currency, habits.favour("symbol", country.symbols)
         if habits.has("foreign currency", 0.05):
             self.currency, _, self.symbol = habits.favour("currency", words["foreign"]).partition(" ")
-        self.places = PLACES.get(self.currency, 2)
+        self.places = PLACES.get(self.currency, 0 if habits.has("no cents", 0.025) else 2)
         marks = habits.favour("number marks", country.numbers)
         self._group, self.point = marks[:-1], marks[-1]
         leads = 0.93 if country.language == "en" or country.code in ("NL", "CH", "BR", "MX") else 0.15
@@ -105,7 +105,8 @@ class Spelling:
         return text.replace(".", self.point)
 
     def rate(self, value: Decimal) -> str:
-        places = self._habits.weigh("rate places", {0: 7, 2: 3}) if value == round(value, 2) else 0
+        places = self._habits.weigh("rate places", {0: 65, 2: 28, 1: 7})
+        places *= value == round(value, places)
         return self.count(value, places) + self._habits.weigh("percent", {"%": 7, " %": 3})
 
     def day(self, day: date, second_style: bool = False) -> str:

@@ -12,6 +12,7 @@ from billsift.synth.spelling import in_words
 
 def has_tax_summary(draft: Draft) -> bool:
     share = 0.02 if draft.country.code in ("US", "CA") else 0.65 if draft.till else 0.26
+    share = 0.5 if draft.country.code == "IN" else share
     return draft.ledger.taxed and draft.habits.has("tax summary", share)
 
 
@@ -19,8 +20,8 @@ def tax_summary(draft: Draft, width: float, pen: Pen) -> Block:
     if not has_tax_summary(draft):
         return Block()
     habits, taxes = draft.habits, draft.ledger.taxes
-    halves = draft.country.code == "IN" and taxes[0].name == "CGST" and width > 250
-    rows = _halves_across(draft) if halves else _row_for_each_tax(draft)
+    by_class = draft.country.code == "IN" and width > 250 and (taxes[0].name == "CGST" or habits.has("by class", 0.7))
+    rows = _taxes_across(draft) if by_class else _row_for_each_tax(draft)
     title = line(draft.caption("summary_title"), pen.bold(), width) if habits.has("summary title", 0.45) else Block()
     return stack([title, simple_table(rows, pen, width, ruled=not draft.till and habits.has("summary ruled", 0.55))])
 
@@ -54,21 +55,22 @@ def _row_for_each_tax(draft: Draft) -> list[list[str]]:
     return rows
 
 
-def _halves_across(draft: Draft) -> list[list[str]]:
-    """India's central and state tax, side by side for each class of goods."""
+def _taxes_across(draft: Draft) -> list[list[str]]:
+    """India's taxes, side by side for each class of goods."""
     ledger = draft.ledger
-    rows = [draft.say(draft.choose("halves_header")).split(";")]
-    for index in range(0, len(ledger.taxes), 2):
+    parts = 2 if ledger.taxes[0].name == "CGST" else 1
+    rows = [draft.say(draft.choose("halves_header" if parts == 2 else "integrated_header")).split(";")]
+    for index in range(0, len(ledger.taxes), parts):
         tax = ledger.taxes[index]
         row = [draft.say("<%###>"), draft.money(tax.base, symbol=False)]
-        for half in (index, index + 1):
-            row += [draft.spelling.rate(tax.rate), draft.tax_amount(half, with_rate=True, symbol=False)]
-        rows.append([*row, draft.money(2 * tax.amount, symbol=False)])
-    base = sum((tax.base for tax in ledger.taxes[::2]), ZERO)
+        for part in range(index, index + parts):
+            row += [draft.spelling.rate(tax.rate), draft.tax_amount(part, with_rate=True, symbol=False)]
+        rows.append([*row, draft.money(parts * tax.amount, symbol=False)])
+    base = sum((tax.base for tax in ledger.taxes[::parts]), ZERO)
     if base == ledger.net:
         draft.record("subtotal", base)
-    net, halved, whole = (draft.money(value, symbol=False) for value in (base, ledger.tax / 2, ledger.tax))
-    return [*rows, [draft.caption("sum"), net, "", halved, "", halved, whole]]
+    net, each, whole = (draft.money(value, symbol=False) for value in (base, ledger.tax / parts, ledger.tax))
+    return [*rows, [draft.caption("sum"), net, *["", each] * parts, whole]]
 
 
 def other_figures(draft: Draft, width: float) -> Block:

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from billsift.synth.blocks import Block, shifted
 from billsift.synth.draft import Draft
-from billsift.synth.ledger import ZERO
+from billsift.synth.ledger import ON_COMMISSION, ZERO
 from billsift.synth.pairs import Pair, gridded, listed
 from billsift.synth.summaries import has_tax_summary
 
@@ -60,11 +60,13 @@ class Totals:
             key = "subtotal_of" if plain else "net_of"
             if added_tax and habits.has("subtotal as total", 0.07):
                 key = "sum"
-            self.add("gross_media" if draft.trade == "media" and ledger.discount else key, ledger.goods, "subtotal")
+            self.add(
+                "gross_media" if draft.trade in ON_COMMISSION and ledger.discount else key, ledger.goods, "subtotal"
+            )
             if ledger.inclusive:
                 draft.record("subtotal", None)
         if ledger.discount:
-            key = "commission" if draft.trade == "media" else "discount_of"
+            key = "commission" if draft.trade in ON_COMMISSION else "discount_of"
             self.add(key, self._taken_off(ledger.discount), "discount", rate=draft.spelling.rate(ledger.discount_rate))
         elif self._shows_zeros and habits.has("zero discount", 0.6):
             self.add("discount_of", ZERO, "discount", rate="0%")
@@ -125,8 +127,9 @@ class Totals:
         key = "tax_included" if ledger.inclusive else "tax_rated" if rated else "tax_plain"
         for index, tax in enumerate(ledger.taxes):
             template = draft.choose(key)
-            if rated and not ledger.inclusive and not draft.till and habits.has("tax in columns", 0.13):
-                template = draft.choose("tax_columns")
+            if rated and not ledger.inclusive and not draft.till:
+                form = habits.weigh("tax form", {key: 74, "tax_columns": 13, "tax_on_base": 13})
+                template = draft.choose(form)
             if several and "{rate}" not in template:
                 template += " {rate}"
             given = {"vat": tax.name, "rate": draft.spelling.rate(tax.rate), "base": draft.spelling.amount(tax.base)}

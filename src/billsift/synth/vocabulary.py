@@ -41,9 +41,11 @@ def countries() -> dict[str, Country]:
 
 @cache
 def word_lists(name: str) -> dict[str, list[str]]:
-    """Lines of `key = a|b|c`. A repeated key adds to its list."""
+    """Lines of `key = a|b|c`. A repeated key adds to its list, and `name-topic.txt` to `name.txt`."""
     lists: dict[str, list[str]] = {}
-    for line in (DATA / f"{name}.txt").read_text(encoding="utf-8").splitlines():
+    topics = sorted(file.name for file in DATA.iterdir() if file.name.startswith(f"{name}-"))
+    text = "\n".join((DATA / file).read_text(encoding="utf-8") for file in (f"{name}.txt", *topics))
+    for line in text.splitlines():
         if line and not line.startswith("#"):
             key, _, entries = line.partition(" = ")
             lists.setdefault(key, []).extend(entries.split("|"))
