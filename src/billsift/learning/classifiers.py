@@ -16,6 +16,8 @@ from billsift.model.heads import IMPOSSIBLE
 from billsift.model.linear import CLASSES, LinearModel, Method
 
 Penalty = Literal["l1", "l2"]
+_DUAL_STOP = {"tol": 0.1, "max_iter": 1000}  # liblinear's own; scikit-learn's 100 rounds end short of the optimum
+_PRIMAL_STOP = {"tol": 1e-3, "max_iter": 100}
 
 
 class Settings(NamedTuple):
@@ -23,6 +25,7 @@ class Settings(NamedTuple):
     features: int
     c: float = 1.0  # Naive Bayes has neither this nor a penalty
     penalty: Penalty = "l2"
+    dual: bool = True  # the primal problem of logistic regression has the same optimum, and is solved sooner
 
 
 PAPER_SETTINGS: dict[Method, Settings] = {
@@ -35,10 +38,11 @@ PAPER_SETTINGS: dict[Method, Settings] = {
 def _binary_classifier(settings: Settings) -> LogisticRegression | LinearSVC:
     """liblinear has the dual problem, and the plain hinge loss, only with the L2 penalty."""
     l2 = settings.penalty == "l2"
+    dual = l2 and (settings.dual or settings.method == "svm")
+    shared = {"C": settings.c, "dual": dual, "random_state": 0} | (_DUAL_STOP if dual else _PRIMAL_STOP)
     if settings.method == "logistic":
-        return LogisticRegression(C=settings.c, l1_ratio=float(not l2), dual=l2, solver="liblinear", random_state=0)
-    loss = "hinge" if l2 else "squared_hinge"
-    return LinearSVC(C=settings.c, penalty=settings.penalty, loss=loss, dual=l2, random_state=0)
+        return LogisticRegression(l1_ratio=float(not l2), solver="liblinear", **shared)
+    return LinearSVC(penalty=settings.penalty, loss="hinge" if l2 else "squared_hinge", **shared)
 
 
 def fit(settings: Settings, names: Sequence[str], features: csr_matrix, classes: Indexes) -> LinearModel:

@@ -3,11 +3,12 @@
 from array import array
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_matrix
+from scipy.sparse import csc_matrix, csr_matrix
 from tqdm import tqdm
 
 from billsift.document import Options
@@ -32,6 +33,13 @@ class TokenTable:
     features: csr_matrix  # tokens x names
     classes: Indexes
     documents: Indexes  # the invoice that each token is from, ascending
+
+    @cached_property
+    def _by_column(self) -> csc_matrix:
+        return self.features.tocsc()
+
+    def select(self, columns: Indexes) -> csr_matrix:
+        return self._by_column[:, columns].tocsr()
 
 
 def read_tokens(labels: Sequence[Label], options: Options) -> tuple[list[Labelled], list[str]]:

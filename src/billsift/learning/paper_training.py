@@ -1,6 +1,6 @@
 """Training by the paper's method, with the paper's settings."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -17,7 +17,7 @@ from billsift.model.linear import OTHER, LinearModel, Method
 def fit_ranked(table: TokenTable, rows: Indexes, ranking: Indexes, settings: Settings) -> LinearModel:
     """Fitted to these tokens, with as many columns from the head of the ranking as the settings ask for."""
     columns = ranking[: settings.features]
-    return fit(settings, table.names[columns].tolist(), table.features[rows][:, columns], table.classes[rows])
+    return fit(settings, table.names[columns].tolist(), table.select(columns)[rows], table.classes[rows])
 
 
 def require_fields(table: TokenTable) -> None:
@@ -25,14 +25,9 @@ def require_fields(table: TokenTable) -> None:
         raise UsageError("no labelled value was found on its page: check that the labels belong to these files")
 
 
-def train_paper_method(
-    labels: Sequence[Label], method: Method, options: Options, skipped: Callable[[str], object] | None = None
-) -> LinearModel:
-    """`skipped` is told of each file that cannot be used, and why."""
+def train_paper_method(labels: Sequence[Label], method: Method, options: Options) -> LinearModel:
+    """Files that cannot be read are left out."""
     invoices, faults = read_tokens(labels, options)
-    if skipped:
-        for fault in faults:
-            skipped(fault)
     if len(invoices) < MIN_DOCUMENTS:
         raise UsageError(
             f"the paper's method starts from nothing and needs at least {MIN_DOCUMENTS} readable invoices, "

@@ -1,0 +1,26 @@
+"""What the report calls the methods, classes and readings."""
+
+NAMES = {
+    "nb": "Naive Bayes",
+    "logistic": "Logistic regression",
+    "svm": "SVM",
+    "nb_tuned": "Naive Bayes, tuned",
+    "logistic_tuned": "Logistic regression, tuned",
+    "svm_tuned": "SVM, tuned",
+    "default": "billsift's default",
+    "other": "Other",
+    "invoice_number": "Invoice number",
+    "invoice_date": "Invoice date",
+    "total": "Total",
+    "po_number": "PO number",
+    "payment_terms": "Payment terms",
+    "due_date": "Due date",
+    "tax": "Tax",
+    "core": "All seven",
+    "training": "Training",
+    "testing": "Testing",
+    "without_other": "Testing, Other removed",
+    "text": "Text layer",
+    "ppocr": "PP-OCR",
+    "tesseract": "Tesseract",
+}
