@@ -162,9 +162,9 @@ def time_the_page(address, rounds):
         show("page: the next invoice", skips, judged=True)
         approvals = []
         for _ in range(rounds):
-            flagged = page.locator(".notice.flag").count()
-            took = until_another_invoice({"key": "n", "altKey": True} if flagged else {"key": "Enter", "ctrlKey": True})
-            approvals += [] if flagged else [took]
+            asks = page.locator(".notice").count() or not page.locator("#field-total").input_value()
+            took = until_another_invoice({"key": "n", "altKey": True} if asks else {"key": "Enter", "ctrlKey": True})
+            approvals += [] if asks else [took]
         show("page: approve, until the next is shown", approvals, judged=True)
 
 

@@ -1,7 +1,8 @@
-"""What runs in worker processes: everything that opens an uploaded file."""
+"""What runs in worker processes: whatever opens an uploaded file or takes long."""
 
 import io
-from functools import lru_cache
+import os
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,7 +15,7 @@ from billsift.store.folder import Folder
 
 if TYPE_CHECKING:
     from billsift.store.documents import Member, Outcome
-    from billsift.store.tutor import Tutor
+    from billsift.store.tutor import Renewals, Tutor
 
 
 def unpack(data: Path, file: str) -> list["Member"]:
@@ -46,6 +47,7 @@ def read(data: Path, job: Job, file: str) -> "Outcome":
 def _tutor(data: Path, job: Job) -> "Tutor":
     from billsift.store.tutor import Tutor
 
+    _give_way()
     return Tutor(Folder(data).database, job.model, job.options)
 
 
@@ -54,6 +56,26 @@ def extract_with_lessons(data: Path, job: Job, content: bytes, name: str) -> str
 
     allow_for(content, job.options.password)
     return encode(_tutor(data, job).knowledge().extractor.extract_file(content, name))
+
+
+def renew(data: Path, job: Job, ids: list[int]) -> "Renewals":
+    return _tutor(data, job).renewals(ids)
+
+
+def write_lessons(data: Path, job: Job, path: Path) -> int:
+    """Returns their generation."""
+    from billsift.model.storage import save_lessons
+
+    knowledge = _tutor(data, job).knowledge()
+    save_lessons(path, knowledge.lessons)
+    return knowledge.generation
+
+
+@cache
+def _give_way() -> None:
+    """On a busy machine, the person at the page comes first."""
+    if hasattr(os, "nice"):
+        os.nice(5)
 
 
 def render(path: Path, number: int, long_side: int, password: str | None) -> bytes:

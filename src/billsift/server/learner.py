@@ -3,24 +3,29 @@
 import logging
 import threading
 import time
+from collections.abc import Callable
 
-from billsift.model.storage import save_lessons
+from billsift.batch.job import Job
+from billsift.batch.pool import Pool
+from billsift.server import jobs
 from billsift.store import lessons
 from billsift.store.folder import Folder
-from billsift.store.tutor import Tutor
+from billsift.store.tutor import Renewals, Tutor
 
-_BATCH = 20
+_BATCH = 40
 # A pass over a long queue gives way to newer lessons after this long.
 _SECONDS_A_PASS = 1.0
 _log = logging.getLogger(__name__)
 
 
 class Learner:
-    def __init__(self, folder: Folder, tutor: Tutor) -> None:
-        self._folder, self._tutor = folder, tutor
+    """Long work goes to a process of its own, where it slows no request and waits for no OCR."""
+
+    def __init__(self, folder: Folder, tutor: Tutor, job: Job) -> None:
+        self._folder, self._tutor, self._job = folder, tutor, job
+        self._pool = Pool(1)
         self._saving = threading.Lock()
         self._saved = -1
-        self._failed: set[int] = set()
         self._due = threading.Event()
         self._closed = False
         self._thread = threading.Thread(target=self._work, name="billsift-learner", daemon=True)
@@ -33,29 +38,43 @@ class Learner:
     def close(self) -> None:
         self._closed = True
         self.wake()
-        self._thread.join()
-        self.save_model()
+        with self._pool:
+            self._thread.join()
+            self.save_model()
 
     def save_model(self) -> None:
         """Bring the model file up to date."""
+        folder = self._folder
         with self._saving:
-            knowledge = self._tutor.knowledge()
-            if knowledge.generation != self._saved or not self._folder.model.exists():
-                with self._folder.replacing(self._folder.model) as partial:
-                    save_lessons(partial, knowledge.lessons)
-                self._saved = knowledge.generation
+            if self._generation() != self._saved or not folder.model.exists():
+                with folder.replacing(folder.model) as partial:
+                    generation = self._pool.submit(jobs.write_lessons, folder.path, self._job, partial).result()
+                self._saved = generation
 
-    def catch_up(self, ids: list[int]) -> None:
+    def catch_up(self, id: int) -> None:
+        """Apply the lessons to one invoice at once, because someone is about to see it."""
+        self._renew([id], self._tutor.renewals)
+
+    def catch_up_all(self, ids: list[int]) -> None:
+        self._renew(ids, lambda some: self._pool.submit(jobs.renew, self._folder.path, self._job, some).result())
+
+    def _renew(self, ids: list[int], extract: Callable[[list[int]], Renewals]) -> None:
         """An invoice on which extraction fails stays as it is, and holds up no other."""
+        generation = self._generation()
         try:
-            self._tutor.catch_up(ids)
+            renewals = extract(ids)
         except Exception:
             if len(ids) > 1:
                 for id in ids:
-                    self.catch_up([id])
-            elif ids[0] not in self._failed:
-                self._failed.add(ids[0])
-                _log.exception("The lessons could not be applied to invoice %d", ids[0])
+                    self._renew([id], extract)
+                return
+            _log.exception("The lessons could not be applied to invoice %d", ids[0])
+            renewals = Renewals(generation, {ids[0]: None})
+        renewals.store(self._folder.database)
+
+    def _generation(self) -> int:
+        with self._folder.database.read() as db:
+            return lessons.generation(db)
 
     def _work(self) -> None:
         while self._due.wait() and not self._closed:
@@ -69,8 +88,8 @@ class Learner:
     def _pass(self) -> None:
         began = time.monotonic()
         with self._folder.database.read() as db:
-            ids = [id for id in lessons.outdated(db, lessons.generation(db)) if id not in self._failed]
+            ids = lessons.outdated(db, lessons.generation(db))
         for start in range(0, len(ids), _BATCH):
-            if self._closed or time.monotonic() - began > _SECONDS_A_PASS:
+            if self._closed or (start and time.monotonic() - began > _SECONDS_A_PASS):
                 return self.wake()
-            self.catch_up(ids[start : start + _BATCH])
+            self.catch_up_all(ids[start : start + _BATCH])

@@ -49,7 +49,7 @@ def running(settings: Settings) -> Iterator[Service]:
         renderers.submit(jobs.warm_up)
         tutor = Tutor(folder.database, job.model, job.options)
         tutor.knowledge()
-        learner = stack.enter_context(closing(Learner(folder, tutor)))
+        learner = stack.enter_context(closing(Learner(folder, tutor, job)))
         readers = Pool(settings.workers)
         intake = stack.enter_context(closing(Intake(folder, readers, job, learner.wake)))
         slots = asyncio.Semaphore(readers.workers + 1)

@@ -20,8 +20,19 @@ class Knowledge(NamedTuple):
     extractor: Extractor
 
 
+class Renewals(NamedTuple):
+    generation: int
+    extracted: dict[int, Invoice | None]  # None where the lessons do not bear on the invoice
+
+    def store(self, database: Database) -> None:
+        if self.extracted:
+            with database.write() as db:
+                for id, invoice in self.extracted.items():
+                    invoices.renew(db, id, invoice, self.generation)
+
+
 class Tutor:
-    """Safe from any thread."""
+    """Only reads, so any thread or process may have one."""
 
     def __init__(self, database: Database, model: Path | None, options: Options) -> None:
         self._database, self._model, self._options = database, model, options
@@ -40,7 +51,7 @@ class Tutor:
                 self._knowledge, self._news = Knowledge(generation, taught, extractor), {}
             return self._knowledge
 
-    def catch_up(self, ids: Sequence[int]) -> None:
+    def renewals(self, ids: Sequence[int]) -> Renewals:
         """Extract the files of these invoices again, where a lesson that applies has come or gone since last time."""
         knowledge = self.knowledge()
         renewed: dict[int, Invoice | None] = {}
@@ -51,10 +62,7 @@ class Tutor:
                 affected = document.pages and (since < 0 or self._news_since(db, since).applies_to(document))
                 found = _extract(db, knowledge.extractor, document, member) if affected else {}
                 renewed |= {id: found.get(pages) for id, pages, _ in behind}
-        if renewed:
-            with self._database.write() as db:
-                for id, invoice in renewed.items():
-                    invoices.renew(db, id, invoice, knowledge.generation)
+        return Renewals(knowledge.generation, renewed)
 
     def _lesson(self, db: Connection, id: int) -> Lesson:
         return self._loaded.get(id) or lessons.load(db, id)

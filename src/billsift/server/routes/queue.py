@@ -52,7 +52,7 @@ def list_invoices(
 @router.get("/invoices/{id}", response_model=Record, responses=problems(404))
 def get_an_invoice(id: Id, service: Running) -> Json:
     """Its values, flags and history. An open invoice has every lesson so far applied to it."""
-    service.learner.catch_up([id])
+    service.learner.catch_up(id)
     with service.database.read() as db:
         stored = invoices.load(db, id)
         events = history.events_of(db, id)

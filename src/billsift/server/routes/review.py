@@ -91,7 +91,7 @@ def approve_all_that_look_right(sent: BulkApproval, service: Running) -> Json:
     approved = 0
     for start in range(0, len(ids), _APPROVALS_A_TRANSACTION):
         batch = ids[start : start + _APPROVALS_A_TRANSACTION]
-        service.learner.catch_up(batch)
+        service.learner.catch_up_all(batch)
         with service.database.write() as db:
             approved += sum(review.approve_unseen(db, id, sent.revision, sent.by) for id in batch)
     return {"approved": approved}

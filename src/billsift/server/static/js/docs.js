@@ -31,7 +31,7 @@ function operation(path, method, { summary, description, parameters = [], reques
   return h(
     "details",
     {},
-    h("summary", {}, h(`span.badge.${method === "get" ? "ok" : "held"}`, {}, method.toUpperCase()), h("code", {}, path), h("span.muted", {}, summary)),
+    h("summary", {}, h(`span.badge.${method === "get" ? "ok" : "held"}`, {}, method.toUpperCase()), h("code", {}, path), h("span.muted", {}, summary[0] + summary.slice(1).toLowerCase())),
     description && h("p", {}, prose(description)),
     table("Parameters", parameters.map((parameter) => [parameter.name, type(parameter.schema), parameter.description])),
     body && table(`Body (${media})`, properties(body)),

@@ -46,12 +46,15 @@ const ICONS = {
 };
 
 export function icon(name) {
-  return svg("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: ICONS[name] }));
+  return svg("svg", { class: `icon ${name}`, viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: ICONS[name] }));
 }
 
 export function iconButton(name, label, onclick) {
   return h("button.quiet.square", { type: "button", "aria-label": label, title: label, onclick }, icon(name));
 }
+
+/** For mousedown: the focus stays where it is, so nothing folds up or moves before the click lands. */
+export const keepFocus = (event) => event.preventDefault();
 
 export function placeholder(iconName, title, text, ...actions) {
   return h("div.placeholder", {}, icon(iconName), h("h2", {}, title), h("p", {}, text), h("div.row", {}, actions));

@@ -12,8 +12,12 @@ let lastDecided = null;
 
 async function question(record, state) {
   if (state === "approved") {
-    if (!record.flags.length) return {};
-    const body = record.flags.map(({ message }) => h("p", {}, sentence(message)));
+    const { document_type: type, fields } = record.invoice;
+    const warnings = record.flags.map(({ message }) => sentence(message));
+    if (type === "other") warnings.push("This is marked as not an invoice, and it would be exported with the invoices.");
+    else if (fields.total.value === null) warnings.push("This invoice has no total.");
+    if (!warnings.length) return {};
+    const body = warnings.map((text) => h("p", {}, text));
     const accepted = await dialog({ title: "Approve in spite of this?", body, confirm: "Approve anyway" });
     return accepted && { accept: record.flags.map(({ code }) => code) };
   }

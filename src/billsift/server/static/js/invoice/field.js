@@ -1,5 +1,5 @@
 // One field: its value, why it is in doubt, and its alternatives.
-import { fill, h, icon } from "../dom.js";
+import { fill, h, icon, keepFocus } from "../dom.js";
 import { chordOf, keyLabel } from "../keys.js";
 import { day, FIELD_NAMES, sentence, TYPES } from "../wording.js";
 import { Entry } from "./entry.js";
@@ -17,7 +17,7 @@ export class Field {
     this.entry = new Entry(this.input, (text) => this.#correct({ text, ...this.#selection }), () => this.draw());
     this.mark = h("span.mark");
     this.notes = h("div.notes", { id: `notes-${name}` });
-    this.node = h("div.field", { "data-field": name }, h("label", { for: attributes.id }, FIELD_NAMES[name]), this.input, this.mark, this.notes);
+    this.node = h("div.field", { "data-field": name }, h("label", { for: attributes.id, onmousedown: keepFocus }, FIELD_NAMES[name]), this.input, this.mark, this.notes);
     this.input.addEventListener("keydown", (event) => this.#onkey(event));
     if (name === "document_type") this.input.addEventListener("change", () => this.entry.commit());
   }
@@ -78,7 +78,7 @@ export class Field {
     const attributes = {
       type: "button",
       title: keyLabel(`Alt+${index + 1}`),
-      onmousedown: (event) => event.preventDefault(),
+      onmousedown: keepFocus,
       onclick: () => this.#pick(choice),
       onmouseenter: () => this.onpreview(choice),
       onmouseleave: () => this.onpreview(null),

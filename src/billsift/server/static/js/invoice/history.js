@@ -1,4 +1,4 @@
-import { h } from "../dom.js";
+import { h, keepFocus } from "../dom.js";
 import { count, FIELD_NAMES, moment, pageRange, TYPES } from "../wording.js";
 
 const DECISIONS = { approved: "Approved", held: "Put on hold", rejected: "Rejected", waiting: "Reopened" };
@@ -31,7 +31,7 @@ export function historyList(history, undo) {
       event.undone ? "li.undone" : "li",
       {},
       h("div.grow", {}, h("div.what", {}, describe(event, history)), h("small", {}, [event.by, moment(event.at)].filter(Boolean).join(" · "))),
-      event.undoable && h("button.quiet", { onclick: () => undo(event) }, "Undo"),
+      event.undoable && h("button.quiet", { onmousedown: keepFocus, onclick: () => undo(event) }, "Undo"),
     );
   return h("ol.history", {}, history.toReversed().map(line));
 }

@@ -1,6 +1,6 @@
 // One page: its image, the boxes on it, and picking its words with the pointer.
 import { pageImage } from "../api.js";
-import { fill, h, svg } from "../dom.js";
+import { fill, h, keepFocus, svg } from "../dom.js";
 
 // Boxes are fractions of the image. The drawing uses thousandths, which browsers place more exactly.
 const UNIT = 1000;
@@ -94,8 +94,7 @@ export class PageView {
       start = null;
       fill(this.picked);
     };
-    // The field that is being corrected keeps the focus.
-    this.node.addEventListener("mousedown", (event) => event.preventDefault());
+    this.node.addEventListener("mousedown", keepFocus);
     this.node.addEventListener("pointerdown", (event) => {
       if (event.button !== 0) return;
       start = { x: event.clientX, y: event.clientY, point: this.#point(event), name: event.target.dataset.name };

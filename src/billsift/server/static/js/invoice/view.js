@@ -6,6 +6,9 @@ import { trail } from "../trail.js";
 import { Screen } from "./screen.js";
 import { imageSize } from "./viewer.js";
 
+// The invoice on the screen gets its own image first.
+const AHEAD_MS = 200;
+
 async function loadAhead(id) {
   const { file, invoice } = await get(`invoices/${id}`);
   if (invoice.pages.length) new Image().src = pageImage(file, invoice.pages[0], imageSize());
@@ -14,6 +17,7 @@ async function loadAhead(id) {
 export function invoiceView(root, firstId) {
   let screen = null;
   let left = false;
+  let ahead = null;
 
   function show(record) {
     if (left) return;
@@ -22,7 +26,8 @@ export function invoiceView(root, firstId) {
     if (location.hash !== address) history.pushState(null, "", address);
     trail.visit(record.id);
     screen = new Screen(root, record, go);
-    if (trail.peek(record.id)) loadAhead(trail.peek(record.id)).catch(() => {});
+    clearTimeout(ahead);
+    if (trail.peek(record.id)) ahead = setTimeout(() => loadAhead(trail.peek(record.id)).catch(() => {}), AHEAD_MS);
   }
 
   function showFailure(error) {

@@ -1,6 +1,6 @@
 // All pages of an invoice, with zoom.
 import { get } from "../api.js";
-import { h, icon, iconButton } from "../dom.js";
+import { h, icon, iconButton, keepFocus } from "../dom.js";
 import { keyLabel } from "../keys.js";
 import { toastError } from "../toast.js";
 import { count } from "../wording.js";
@@ -26,7 +26,7 @@ export class Viewer {
     this.hint = h("span.hint.grow");
     const tools = h(
       "div.tools",
-      { onmousedown: (event) => event.preventDefault() },
+      { onmousedown: keepFocus },
       iconButton("minus", "Zoom out", () => this.zoomBy(-1)),
       this.level,
       iconButton("plus", "Zoom in", () => this.zoomBy(1)),

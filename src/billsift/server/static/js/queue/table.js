@@ -5,7 +5,7 @@ const COLUMNS = { status: "Status", vendor: "Vendor", number: "Number", date: "D
 
 function notes(item) {
   if (item.error) return h("span.problem", { title: item.error }, sentence(item.error));
-  const doubts = item.doubts.map((field) => FIELD_NAMES[field] ?? field).join(", ");
+  const doubts = item.document_type === "other" ? "" : item.doubts.map((field) => FIELD_NAMES[field] ?? sentence(field)).join(", ");
   return [
     item.flags.map((flag) => h("span.badge.error", {}, FLAGS[flag])),
     item.document_type && item.document_type !== "invoice" && h("span.badge", {}, TYPES[item.document_type]),

@@ -112,7 +112,8 @@ function draw() {
     busy ? h("progress", open.length ? { max: uploads.length, value: uploads.length - open.length } : {}) : null,
     !busy && iconButton("close", "Dismiss", clear),
   );
-  fill(list, [...failed, ...open, ...done].slice(0, SHOWN).map(line));
+  // What was read shows in the queue itself, except a file that was there already.
+  fill(list, [...failed, ...open, ...done.filter(({ known }) => busy || known)].slice(0, SHOWN).map(line));
 }
 
 watch(draw);
