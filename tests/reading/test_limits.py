@@ -95,6 +95,7 @@ CASES = {
         ),
         "characters",
     ),
+    "objects": (lambda: raw_pdf(content=b"0 0 m 1 1 l S\n" * (limits.MAX_OBJECTS + 1)), "objects"),
     "xml": (lambda: b"<CrossIndustryInvoice>".ljust(limits.MAX_XML_BYTES + 1), "XML"),
     "embedded xml": (
         lambda: raw_pdf(

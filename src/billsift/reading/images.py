@@ -76,7 +76,7 @@ def _opaque(source: Image.Image, mode: str) -> Image.Image:
     if source.mode == mode and not source.has_transparency_data:
         return source
     boxes = [(0, top, source.width, min(top + 256, source.height)) for top in range(0, source.height, 256)]
-    white = max(float(np.max(source.crop(box))) for box in boxes) if source.mode in _WIDE_MODES else 0
+    white = max(float(np.asarray(source.crop(box)).max()) for box in boxes) if source.mode in _WIDE_MODES else 0
     paper = Image.new(mode, source.size, "white")
     for box in boxes:
         band = source.crop(box)

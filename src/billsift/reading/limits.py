@@ -4,8 +4,9 @@ from billsift.errors import LimitError
 
 MAX_BYTES = 200_000_000  # of a file, or of one member of an archive
 MAX_PAGES = 2_000
-MAX_PIXELS = 75_000_000  # of one image, A3 at 600 dpi; a large JPEG is decoded at half size, and counts at that
+MAX_PIXELS = 64_000_000  # of one image; a large JPEG is decoded at half size, and counts at that
 MAX_CHARACTERS = 200_000  # on one page
+MAX_OBJECTS = 500_000  # texts, paths and images drawn on one page
 MAX_MEMBERS = 10_000
 MAX_ARCHIVE_DEPTH = 4
 MAX_UNPACKED_BYTES = 1_000_000_000

@@ -43,8 +43,9 @@ def _read_pdf(data: bytes, options: Options) -> tuple[tuple[Page, ...], bytes | 
         pages, scanned = [], []
         for number in range(1, len(pdf) + 1):
             source = load_page(pdf, number)
+            contents = contents_of(source)
             page, lost_share = read_text_layer(source, number)
-            if needs_ocr(page, lost_share, contents_of(source)):
+            if needs_ocr(page, lost_share, contents):
                 scanned.append(number)
             pages.append(page)
             source.close()

@@ -12,6 +12,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from billsift.document import Page, Word
+from billsift.geometry import Transform
 from billsift.reading import limits
 from billsift.reading.words import clean, close_letter_spacing, joined, lines_of
 
@@ -55,7 +56,8 @@ def _read(page: pdfium.PdfPage, text_page: Any, number: int) -> tuple[Page, floa
     codes = _codes(text_page)
     inked = np.flatnonzero(~_IS_SPACE[np.minimum(codes, len(_IS_SPACE) - 1)])
     if not len(inked):
-        return Page(number, *page.get_size(), ()), 0.0
+        width, height = page.get_size()
+        return Page(number, width, height, ()), 0.0
     turns = _quarter_turns(handle, inked)
     rotation = _UPRIGHT[turns]
     corners = np.reshape(page.get_bbox(), (2, 2)) @ rotation.T
@@ -107,7 +109,7 @@ def _codes(text_page: Any) -> np.ndarray:
     limits.check(count, limits.MAX_CHARACTERS, "characters on a page")
     buffer = (ctypes.c_ushort * (2 * count + 1))()
     if raw.FPDFText_GetText(text_page, 0, count, buffer) == count + 1:
-        codes = np.frombuffer(buffer, np.uint16, count).astype(np.uint32)
+        codes = np.ctypeslib.as_array(buffer)[:count].astype(np.uint32)
     else:  # the text leaves out some characters, so its indices are not theirs
         codes = np.fromiter(map(_unicode, repeat(address(text_page)), range(count)), np.uint32, count)
     codes[(codes == 2) | (codes == 0xFFFE)] = ord("-")  # PDFium's marks for a hyphen that ends a line
@@ -188,7 +190,7 @@ def _mended(line: list[Word], closed: Callable[[Word], bool]) -> list[Word]:
     return mended
 
 
-def _to_view(turns: int, width: float, height: float) -> Any:
+def _to_view(turns: int, width: float, height: float) -> Transform | None:
     """From the upright page to fractions of one that is shown turned clockwise."""
     x, y = 1 / width, 1 / height
     return (None, (0, -y, 1, x, 0, 0, 0, 0, 1), (-x, 0, 1, 0, -y, 1, 0, 0, 1), (0, y, 0, -x, 0, 1, 0, 0, 1))[turns]

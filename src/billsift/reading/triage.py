@@ -11,6 +11,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from billsift.document import Page
+from billsift.reading import limits
 from billsift.reading.text_layer import address, unchecked
 
 _page_object = unchecked(raw.FPDFPage_GetObject, ctypes.c_void_p)
@@ -36,7 +37,9 @@ class Contents:
 def contents_of(page: pdfium.PdfPage) -> Contents:
     contents = Contents()
     width, height = page.get_size()
-    objects = map(_page_object, repeat(address(page.raw)), range(raw.FPDFPage_CountObjects(page)))
+    count = raw.FPDFPage_CountObjects(page)
+    limits.check(count, limits.MAX_OBJECTS, "objects on a page")
+    objects = map(_page_object, repeat(address(page.raw)), range(count))
     _survey(objects, 1.0, max(width * height, 1), contents)
     return contents
 
