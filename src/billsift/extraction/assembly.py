@@ -70,7 +70,7 @@ def _checksums(fields: dict[str, FieldValue]) -> list[Check]:
     if fields["iban"].value is not None:
         from stdnum import iban
 
-        checks.append(Check("iban", iban.is_valid(fields["iban"].value, check_country=False)))
+        checks.append(Check("iban", iban.is_valid(str(fields["iban"].value), check_country=False)))
     return checks
 
 

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from billsift.document import Document, Options
+from billsift.document import Document, Options, Page
 from billsift.errors import UnreadableError
 from billsift.extraction.advice import Advice
 from billsift.extraction.analysis import Analysis, ScoredPage, analyse, score_page
 from billsift.extraction.assembly import assemble
 from billsift.extraction.embedded import merge
 from billsift.extraction.lessons import Lesson, Lessons
+from billsift.extraction.second_reading import read_again
 from billsift.extraction.splitting import Part, split
 from billsift.invoice import Invoice, Reason
 from billsift.model.neural import NeuralModel
@@ -20,6 +21,7 @@ from billsift.reading.members import members
 from billsift.reading.reader import read_document
 
 DEFAULTS = Options()
+_NO_TEXT = Reason("no_text", None, "no text was found")
 
 
 class Extractor:
@@ -55,39 +57,69 @@ class Extractor:
         """The invoices on pages that are read already. `parts` gives their page numbers, in place of splitting."""
         if document.xml is not None and not document.pages:
             return [_einvoice(document.xml)]
-        pages = [score_page(self.model, page) for page in document.pages]
+        if isinstance(self.model, NeuralModel):
+            invoices = self._split_and_extract(self.model, document, parts)
+        else:
+            from billsift.extraction.paper import extract_with_paper_method
+
+            wholes = [[p for p in document.pages if p.number in part] for part in parts or ()] or [list(document.pages)]
+            invoices = [extract_with_paper_method(self.model, pages, self.options) for pages in wholes]
+        return invoices if document.xml is None else _with_xml(document.xml, invoices)
+
+    def analyse(self, document: Document) -> Analysis | None:
+        """The document as one invoice. None where it has no text, or the model is of the paper's method."""
+        if not isinstance(self.model, NeuralModel):
+            return None
+        return self._analyse(self.model, document, [score_page(self.model, page) for page in document.pages])
+
+    def strongest_features(self, document: Document, invoice: Invoice) -> dict[str, list[tuple[str, float]]]:
+        """What spoke most for each of the values that were found on the invoice's pages."""
+        from billsift.extraction import explanation, paper
+
+        document = replace(document, pages=tuple(page for page in document.pages if page.number in invoice.pages))
+        if not isinstance(self.model, NeuralModel):
+            return paper.strongest_features(self.model, document.pages, self.options)
+        analysis = self.analyse(document)
+        return explanation.strongest_context(self.model, analysis) if analysis else {}
+
+    def _split_and_extract(
+        self, model: NeuralModel, document: Document, parts: Sequence[Sequence[int]] | None
+    ) -> list[Invoice]:
+        pages = [score_page(model, page) for page in document.pages]
         if parts is None:
             grouped = split(pages)
         else:
             grouped = [Part([page for page in pages if page.sheet.page.number in part]) for part in parts]
-        invoices = [_doubted(self._invoice(document, part.pages), part.doubts) for part in grouped]
-        if document.xml is not None and invoices:
-            try:
-                invoices[0] = merge(_einvoice(document.xml), invoices[0])
-            except UnreadableError as error:
-                reason = Reason(
-                    "xml_unreadable", None, f"only the page was read, as the embedded XML is faulty: {error}"
-                )
-                invoices[0] = replace(invoices[0], reasons=(*invoices[0].reasons, reason))
+        invoices = []
+        for part in grouped:
+            numbers = tuple(page.sheet.page.number for page in part.pages)
+            if analysis := self._analyse(model, document, part.pages):
+                invoices.append(_doubted(assemble(analysis, model.calibration, numbers), part.doubts))
+            else:
+                invoices.append(Invoice(pages=numbers, document_type="other", reasons=(_NO_TEXT,)))
         return invoices
 
-    def analyse(self, document: Document, pages: Sequence[ScoredPage] | None = None) -> Analysis | None:
-        """These pages, or all, as one invoice. None where they have no text."""
-        if pages is None:
-            pages = [score_page(self.model, page) for page in document.pages]
-        if not self.lessons:
-            return analyse(self.model, pages, self.options.date_order)
-        advice = Advice(self.lessons, [page.sheet for page in pages if page.scores])
-        return analyse(self.model, pages, self.options.date_order or advice.date_order, advice.adjust)
+    def _analyse(self, model: NeuralModel, document: Document, pages: Sequence[ScoredPage]) -> Analysis | None:
+        def with_pages(changed: Sequence[Page]) -> Analysis | None:
+            rescored = {page.number: score_page(model, page) for page in changed}
+            current = [rescored.get(page.sheet.page.number, page) for page in pages]
+            if not self.lessons:
+                return analyse(model, current, self.options.date_order)
+            advice = Advice(self.lessons, [page.sheet for page in current if page.scores])
+            return analyse(model, current, self.options.date_order or advice.date_order, advice.adjust)
 
-    def _invoice(self, document: Document, pages: Sequence[ScoredPage]) -> Invoice:
-        numbers = tuple(page.sheet.page.number for page in pages)
-        analysis = self.analyse(document, pages)
-        if analysis is None:
-            return Invoice(
-                pages=numbers, document_type="other", reasons=(Reason("no_text", None, "no text was found"),)
-            )
-        return assemble(analysis, self.model.calibration, numbers)
+        analysis = with_pages(())
+        return read_again(analysis, document.reread, with_pages) if analysis and document.reread else analysis
+
+
+def _with_xml(xml: bytes, shown: list[Invoice]) -> list[Invoice]:
+    """The XML is about the first invoice of its file."""
+    first, *others = shown or [Invoice()]
+    try:
+        return [merge(_einvoice(xml), first), *others]
+    except UnreadableError as error:
+        reason = Reason("xml_unreadable", None, f"only the page was read, as the embedded XML is faulty: {error}")
+        return [_doubted(first, (reason,)), *others]
 
 
 def _doubted(invoice: Invoice, doubts: tuple[Reason, ...]) -> Invoice:

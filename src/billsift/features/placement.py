@@ -1,12 +1,12 @@
 """Numeric features of where a candidate stands on its page."""
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike
 
 from billsift.features.sheet import Sheet
 from billsift.layout.neighbours import NONE
 
-Columns = dict[str, NDArray[np.generic]]
+Columns = dict[str, ArrayLike]
 
 
 def position(sheet: Sheet) -> Columns:

@@ -45,7 +45,7 @@ def repetition(evidence: Evidence) -> Columns:
     return {
         "repeats": np.log(np.minimum([counts[key] for key in evidence.keys], 8)),
         "first_of_repeats": np.array([first[key] for key in evidence.keys]) == np.arange(len(pages)),
-        "opening_repeats": np.log(np.clip([rows_opening.get(opening, 1) for opening in openings], 1, 8)),
+        "opening_repeats": np.log(np.clip([rows_opening.get(opening or "", 1) for opening in openings], 1, 8)),
         "in_web_address": in_domain,
         "first_page": pages == 0,
         "last_page": pages == pages[-1],

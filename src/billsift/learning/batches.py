@@ -66,7 +66,9 @@ class Batcher:
         examples = [self.examples[index] for index in chosen]
         items = np.column_stack([np.concatenate([ids[i] for i in chosen]) for ids in (self._tokens, self._pairs)])
         distinct, columns = np.unique(items.ravel(), return_inverse=True)
-        kept = (random.random((len(items), 1)) > TOKEN_DROPOUT) & (random.random(items.shape) > (0, PAIR_DROPOUT))
+        kept = (random.random((len(items), 1)) > TOKEN_DROPOUT) & (
+            random.random(items.shape) > np.array([0, PAIR_DROPOUT])
+        )
         placement = csr_array((kept.astype(np.float32).ravel(), columns, np.arange(0, items.size + 1, 2)))
         mixture = self._mixtures[distinct]
         rows, row_columns = np.unique(mixture.indices, return_inverse=True)

@@ -3,10 +3,15 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache, partial
 from typing import NamedTuple
 
+from tqdm import tqdm
+
+from billsift.batch.pool import Pool
 from billsift.document import Options
 from billsift.errors import UnreadableError
+from billsift.extraction.analysis import Analysis
 from billsift.extraction.extractor import Extractor
 from billsift.fields import CORE, FIELDS, VOUCHED, Value
 from billsift.invoice import Invoice
@@ -47,19 +52,39 @@ class Summary:
         return sum((self.fields.get(name, Tally()) for name in CORE), Tally())
 
 
+def _judged(label: Label, invoices: list[Invoice], analyse: Callable[[], Analysis | None]) -> Trial:
+    got = {name: invoices[0].fields[name].value for name in label.fields}
+    wrong = {name: accepted for name, accepted in label.fields.items() if not judge(name, accepted, got[name]).right}
+    analysis = analyse() if wrong else None
+    misses = [Miss(name, wanted, got[name], cause_of_miss(analysis, name, wanted)) for name, wanted in wrong.items()]
+    return Trial(label, [replace(invoice, file=str(label.path), member=label.member) for invoice in invoices], misses)
+
+
 def try_label(extractor: Extractor, label: Label) -> Trial:
     try:
         document = read_labelled(label, extractor.options)
-        invoices = extractor.extract_document(document)
+        return _judged(label, extractor.extract_document(document), lambda: extractor.analyse(document))
     except UnreadableError as error:
-        document, invoices = None, [Invoice(error=str(error))]
-    got = {name: invoices[0].fields[name].value for name in label.fields}
-    wrong = [name for name, accepted in label.fields.items() if not judge(name, accepted, got[name]).right]
-    analysis = extractor.analyse(document) if wrong and document else None
-    misses = [
-        Miss(name, label.fields[name], got[name], cause_of_miss(analysis, name, label.fields[name])) for name in wrong
-    ]
-    return Trial(label, [replace(invoice, file=str(label.path), member=label.member) for invoice in invoices], misses)
+        return _judged(label, [Invoice(error=str(error))], lambda: None)
+
+
+@cache
+def _extractor(model: str | None, options: Options) -> Extractor:
+    return Extractor(model, options)
+
+
+def _try_in_worker(model: str | None, options: Options, label: Label) -> Trial:
+    return try_label(_extractor(model, options), label)
+
+
+def try_labels(model: str | None, labels: Sequence[Label], options: Options) -> list[Trial]:
+    """On all cores. A file that crashes its worker has missed every value."""
+    with Pool() as pool:
+        results = pool.map(partial(_try_in_worker, model, options), labels)
+        return [
+            result if isinstance(result, Trial) else _judged(label, [Invoice(error=str(result))], lambda: None)
+            for label, result in zip(labels, tqdm(results, total=len(labels), disable=None, leave=False), strict=True)
+        ]
 
 
 def summarise(trials: Iterable[Trial]) -> Summary:

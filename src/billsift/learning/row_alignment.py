@@ -32,7 +32,9 @@ class _Table:
         for index, candidate in enumerate(evidence.candidates):
             for value in {candidate.amount.with_point, candidate.amount.with_comma} if candidate.amount else ():
                 self.printing[value].append(index)
-        self.texts = np.array([i for i in np.flatnonzero(evidence.types & TEXT) if evidence.is_whole_group(i)], int)
+        self.texts = np.array(
+            [i for i in np.flatnonzero(evidence.types & TEXT).tolist() if evidence.is_whole_group(i)], np.intp
+        )
 
     def distance(self, first: int, second: int) -> float:
         return abs(float(self.levels[first] - self.levels[second]))
@@ -82,9 +84,9 @@ def align_rows(evidence: Evidence, label: Label, roles: NDArray[np.int8]) -> Non
         return
     table = _Table(evidence)
     anchors: list[tuple[Row, int]] = []
-    for row in label.line_items:
-        if (anchor := table.anchor(row, anchors[-1][1] if anchors else -1)) is not None:
-            anchors.append((row, anchor))
+    for item in label.line_items:
+        if (anchor := table.anchor(item, anchors[-1][1] if anchors else -1)) is not None:
+            anchors.append((item, anchor))
     if len(anchors) == len(label.line_items):
         roles[:, [column for cell, column in _COLUMN.items() if all(cell in row for row, _ in anchors)]] = 0
     if label.real and anchors:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from billsift.features.candidates import AMOUNT, DATE, IDENTIFIER, TERMS, TEXT
 from billsift.fields import DOCUMENT_TYPES, FIELDS, KINDS
 
-Floats = NDArray[np.float32]
+Floats = NDArray[np.floating]
 
 # Fields that one candidate fills. An address is chosen by its first line.
 CHOICES = tuple(name for name in FIELDS if name != "currency")

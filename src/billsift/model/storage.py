@@ -11,6 +11,7 @@ from billsift.errors import UsageError
 from billsift.invoice import Json
 from billsift.model.calibration import Calibration
 from billsift.model.container import Arrays, read_container, write_container
+from billsift.model.linear import LinearModel
 from billsift.model.neural import Inputs, NeuralModel
 from billsift.model.vocabulary import Vocabulary
 
@@ -24,11 +25,13 @@ class Storable(Protocol):
 
 
 class Stored(NamedTuple):
-    scorer: NeuralModel
+    scorer: NeuralModel | LinearModel
     lessons: list[Json]
 
 
-def _pack(model: NeuralModel) -> tuple[Arrays, dict[str, Any]]:
+def _pack(model: NeuralModel | LinearModel) -> tuple[Arrays, dict[str, Any]]:
+    if isinstance(model, LinearModel):
+        return model.pack()
     arrays = {
         f"{index}.{name}": array.astype(np.float16)
         for index, weights in enumerate(model.networks)
@@ -44,7 +47,9 @@ def _pack(model: NeuralModel) -> tuple[Arrays, dict[str, Any]]:
     }
 
 
-def _unpack(arrays: Arrays, header: dict[str, Any]) -> NeuralModel:
+def _unpack(arrays: Arrays, header: dict[str, Any]) -> NeuralModel | LinearModel:
+    if header["scorer"] == "linear":
+        return LinearModel.unpack(arrays, header)
     networks: list[Arrays] = [{} for _ in range(header["networks"])]
     for key, array in arrays.items():
         index, name = key.split(".")
@@ -58,7 +63,7 @@ def _unpack(arrays: Arrays, header: dict[str, Any]) -> NeuralModel:
     )
 
 
-def save_model(path: Path, scorer: NeuralModel | None, lessons: Sequence[Storable] = ()) -> None:
+def save_model(path: Path, scorer: NeuralModel | LinearModel | None, lessons: Sequence[Storable] = ()) -> None:
     arrays, header = _pack(scorer) if scorer else ({}, {"scorer": None})
     write_container(Path(path), arrays, header | {"lessons": [lesson.to_dict() for lesson in lessons]})
 

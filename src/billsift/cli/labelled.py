@@ -1,0 +1,50 @@
+"""What `train` and `evaluate` share: their label files, and the generated invoices that they rehearse."""
+
+import argparse
+import tempfile
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from billsift.cli.reading_options import add_reading_options
+from billsift.errors import UsageError, require
+
+if TYPE_CHECKING:
+    from billsift.learning.examples import Example
+    from billsift.learning.labels import Label
+
+_REPLAY_SEED, _REPLAY_PER_LABEL, _MOST_REPLAYED = 7, 6, 2000
+
+
+def add_label_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "labels", nargs="+", type=Path, metavar="LABELS", help="labels.jsonl, or a CSV or XLSX with a `file` column"
+    )
+    add_reading_options(parser)
+
+
+def labels_of(args: argparse.Namespace) -> list["Label"]:
+    for module in ("scipy", "sklearn", "reportlab", "faker"):
+        require(module, "train")
+    from billsift.learning.labels import read_labels
+
+    labels = [label for path in args.labels for label in read_labels(path, args.date_order)]
+    if args.output and not args.output.parent.is_dir():
+        raise UsageError(f"there is no folder {args.output.parent}")
+    if args.output and args.output.resolve() in {p.resolve() for p in (*args.labels, *(one.path for one in labels))}:
+        raise UsageError(f"{args.output} is one of the inputs: write to another file")
+    return labels
+
+
+def replay_examples(label_count: int) -> list["Example"]:
+    """Generated invoices to mix into adaptation, so that the model keeps what the labels do not show."""
+    from billsift.batch.resources import default_workers
+    from billsift.document import Options
+    from billsift.learning.examples import Example
+    from billsift.learning.labels import read_labels
+    from billsift.learning.training import load_examples
+    from billsift.synth import write_samples
+
+    count = min(_REPLAY_PER_LABEL * label_count, _MOST_REPLAYED)
+    with tempfile.TemporaryDirectory() as folder:
+        labels = read_labels(write_samples(folder, count, seed=_REPLAY_SEED, scan_share=0, workers=default_workers()))
+        return [example for example in load_examples(labels, Options()) if isinstance(example, Example)]

@@ -1,0 +1,21 @@
+"""The options of every command that reads invoices."""
+
+import argparse
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from billsift.document import Options
+
+
+def add_reading_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--ignore-xml", action="store_true", help="read the page, not the e-invoice embedded in a PDF")
+    add("--password", metavar="P", help="for encrypted PDFs")
+    add("--date-order", choices=("dmy", "mdy"), help="how to read 5/6/2025 where the document does not settle it")
+    add("--ocr", choices=("ppocr", "tesseract"), default="ppocr", help="OCR engine; default: the built-in ppocr")
+
+
+def reading_options(args: argparse.Namespace) -> "Options":
+    from billsift.document import Options
+
+    return Options(args.password, args.ignore_xml, args.date_order, args.ocr)

@@ -1,0 +1,43 @@
+"""Why a value was chosen: how far its score falls when each bag of words around it is hidden."""
+
+from typing import NamedTuple
+
+from billsift.extraction.analysis import Analysis
+from billsift.features.bag import invoice_bag, page_bag
+from billsift.features.context import RULES
+from billsift.model.heads import CHOICES
+from billsift.model.neural import NeuralModel
+
+_MOST_REASONS, _LEAST_WEIGHT = 4, 0.2
+
+
+def strongest_context(model: NeuralModel, analysis: Analysis) -> dict[str, list[tuple[str, float]]]:
+    """For each field that has a value, features such as `caption: total due` with their weight in log odds."""
+    evidence = analysis.evidence
+    bags, whole = [page_bag(sheet) for sheet in evidence.sheets], invoice_bag(evidence)
+    pages = [model.score_page(bag) for bag in bags]
+    unhidden = model.score(evidence, pages, whole).choices
+    result = {}
+    for column, field in enumerate(CHOICES):
+        chosen = analysis.decoded[field][0]
+        if chosen.value is None or not chosen.places or chosen.derived:
+            continue
+        index = chosen.places[0]
+        page = int(evidence.sheet_of[index])
+        bag, on_page = bags[page], index - int(evidence.sheet_of.searchsorted(page))
+        # Rules that hold the same words are hidden together, or each would stand in for the other.
+        by_words: dict[tuple[int, int], list[int]] = {}
+        for rule, (start, end) in enumerate(bag.ranges[on_page].tolist()):
+            if start < end:
+                by_words.setdefault((start, end), []).append(rule)
+        weights = []
+        for (start, end), rules in by_words.items():
+            ranges = bag.ranges.copy()
+            ranges[on_page, rules] = 0
+            hidden = [*pages[:page], model.score_page(bag._replace(ranges=ranges)), *pages[page + 1 :]]
+            fall = float(unhidden[index, column] - model.score(evidence, hidden, whole).choices[index, column])
+            words = " ".join(bag.tokens[start:end][:8]) + (" ..." if end - start > 8 else "")
+            weights.append((f"{list(RULES)[rules[0]]}: {words}", fall))
+        weights.sort(key=lambda weight: -weight[1])
+        result[field] = [weight for weight in weights[:_MOST_REASONS] if weight[1] >= _LEAST_WEIGHT]
+    return result

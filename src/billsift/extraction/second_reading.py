@@ -1,0 +1,56 @@
+"""Reading again, enlarged, the chosen values that OCR was unsure of or that break the arithmetic."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from billsift.document import Page, Rereader, Word
+from billsift.extraction.analysis import Analysis
+from billsift.extraction.checks import sums_hold
+from billsift.geometry import Box
+
+_IN_SUMS = ("total", "subtotal", "tax")
+_CHECKED = (*_IN_SUMS, "invoice_number", "invoice_date", "due_date", "po_number", "amount_due")
+_SURE, _DISPUTED, _MOST_WORDS = 0.97, 0.7, 8
+
+
+def _doubtful_words(analysis: Analysis) -> list[tuple[int, Word]]:
+    evidence, broken = analysis.evidence, sums_hold(analysis.values) is False
+    found: dict[tuple[int, Word], None] = {}
+    for field in _CHECKED:
+        for index in analysis.decoded[field][0].places[:1]:
+            page, candidate = evidence.sheet(index).page, evidence.candidates[index]
+            for word in evidence.group(index).words_in(candidate.start, candidate.end) if page.source == "ocr" else ():
+                if word.confidence < _SURE or (broken and field in _IN_SUMS):
+                    found[page.number, word] = None
+    return list(found)[:_MOST_WORDS]
+
+
+def _vote(word: Word, readings: Sequence[tuple[str, float]]) -> Word:
+    """The reading with the most confidence behind it. A disputed word is less sure, whichever reading wins."""
+    votes = Counter({word.text: word.confidence})
+    for text, confidence in readings:
+        text = "".join(text.split())
+        # A view that lost or gained several characters was cut badly.
+        if text and abs(len(text) - len(word.text)) <= 1:
+            votes[text] += confidence  # type: ignore[assignment]
+    text, support = votes.most_common(1)[0]
+    if len(votes) == 1:
+        return word
+    return word._replace(text=text, confidence=min(word.confidence, max(support / votes.total(), _DISPUTED)))
+
+
+def read_again(analysis: Analysis, reread: Rereader, reanalyse: Callable[[list[Page]], Analysis | None]) -> Analysis:
+    """`reanalyse` takes the pages that changed. A second reading that breaks sums which held is not believed."""
+    changes: dict[int, dict[Box, Word]] = {}
+    for number, word in _doubtful_words(analysis):
+        box = Box(*word[1:5])
+        if (voted := _vote(word, reread(number, box))) != word:
+            changes.setdefault(number, {})[box] = voted
+    if not changes:
+        return analysis
+    pages = [sheet.page for sheet in analysis.evidence.sheets if sheet.page.number in changes]
+    again = reanalyse(
+        [replace(page, words=tuple(changes[page.number].get(Box(*w[1:5]), w) for w in page.words)) for page in pages]
+    )
+    return analysis if again is None or (sums_hold(analysis.values) and not sums_hold(again.values)) else again
