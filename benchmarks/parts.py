@@ -101,7 +101,9 @@ def exports(bench):
 
 def review(bench):
     """the review page"""
-    subprocess.run([sys.executable, "-m", "benchmarks.review", "--invoices", str(20 * bench.args.files)], check=True)
+    subprocess.run(
+        [sys.executable, "-m", "benchmarks.review", "--invoices", str(max(200, 20 * bench.args.files))], check=True
+    )
 
 
 ROWS = {row.__name__: row for row in (library, http, train, evaluate, exports, review)}
