@@ -9,7 +9,9 @@ import pytest
 from stdnum import iban
 
 from billsift.synth.blocks import Text
+from billsift.synth.columns import item_cells
 from billsift.synth.samples import lay_out
+from billsift.synth.vocabulary import LANGUAGES, word_lists
 
 
 @pytest.fixture(scope="module")
@@ -97,3 +99,42 @@ def test_text_neither_overlaps_nor_leaves_the_page(documents):
 def test_other_documents_have_only_a_type(documents):
     others = [draft.fields() for draft, _ in documents if draft.kind == "other"]
     assert others and all(fields == {"document_type": "other"} for fields in others)
+
+
+def test_descriptions_hold_their_detail_lines():
+    detailed = 0
+    for seed in range(40):
+        draft, _ = lay_out(seed, kind="invoice")
+        draft.line_items.clear()
+        cells = item_cells(draft, ["text", "amount"], 0, symbols=False, remark="Last line")
+        assert draft.line_items[0]["description"].split() == f"{cells['text']} {cells['detail']}".split()
+        detailed += "\n" in cells["detail"]
+    assert detailed > 3
+
+
+def test_a_row_of_column_sums_gives_the_total_and_tax(documents):
+    found = [(d, fields) for d, fields, _ in labelled(documents) if d.ledger.ends_with_column_sums and not d.till]
+    assert len(found) > 5
+    for _, fields in found:
+        net = sum(Decimal(row["amount"]) for row in fields["line_items"])
+        tax = sum(Decimal(line["amount"]) for line in fields["tax_lines"])
+        assert (Decimal(fields["tax"]), Decimal(fields["total"])) == (tax, net + tax)
+
+
+def test_a_lone_amount_is_the_total(documents):
+    found = [fields for draft, fields, _ in labelled(documents) if draft.lone]
+    assert found
+    for fields in found:
+        assert [row["amount"] for row in fields["line_items"]] == [fields["total"]]
+        assert fields["tax"] is fields["subtotal"] is None
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_running_text_labels_no_reference_or_term(language):
+    draft, _ = lay_out(1, language=language, kind="invoice")
+    draft.readings.clear()
+    topics = ("legal", "remittance", "promotion", "message", "about_", "item_", "detail_")
+    for key, entries in word_lists(language).items():
+        for entry in entries if key.startswith(topics) else ():
+            draft.say(entry).encode("cp1252")
+    assert set(draft.readings) <= {"currency", "vendor_name"}

@@ -42,8 +42,9 @@ def test_every_language_writes_every_kind(language, kind):
 
 
 def test_languages_have_the_same_lists():
-    english_only = {"mdy", "dmy_en", "in_words", "company_number", "bank_plain", "till_due"}
-    needed = {key for key in word_lists("en") if "@" not in key and not key.startswith("extra_")} - english_only
+    english_only = {"mdy", "dmy_en", "in_words", "company_number", "bank_plain", "till_due", "quality", "task"}
+    optional = ("extra_", "about_", "detail_")
+    needed = {key for key in word_lists("en") if "@" not in key and not key.startswith(optional)} - english_only
     for language in LANGUAGES:
         assert needed <= (word_lists("common") | word_lists(language)).keys(), language
 

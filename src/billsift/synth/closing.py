@@ -3,6 +3,7 @@
 from billsift.synth.addresses import tax_id_line, vendor_details
 from billsift.synth.blocks import Block, framed, line, paragraph, rule, stack
 from billsift.synth.draft import Draft
+from billsift.synth.notices import sentences
 from billsift.synth.pages import Pages
 from billsift.synth.pairs import arranged, gridded, listed, with_colon
 from billsift.synth.references import References
@@ -16,7 +17,7 @@ def bank_lines(draft: Draft) -> list[str]:
 def payment_notes(draft: Draft, references: References, width: float) -> Block:
     """When to pay, where the heading has not said it, and sentences that only seem to say it."""
     habits, look = draft.habits, draft.look
-    pairs, sentences = [], []
+    pairs, said = [], []
     if references.terms_in == "closing pair":
         pairs.append((draft.caption("terms_of"), draft.phrase("terms_value")))
     if references.due_in == "closing pair":
@@ -30,17 +31,17 @@ def payment_notes(draft: Draft, references: References, width: float) -> Block:
         and references.due_in != "none"
         and (with_due or habits.has("due with terms", 0.15))
     ):
-        sentences.append(draft.phrase("say_net_due"))
+        said.append(draft.phrase("say_net_due"))
     else:
         if with_terms:
-            sentences.append(draft.phrase(f"say_{draft.terms_kind}"))
+            said.append(draft.phrase(f"say_{draft.terms_kind}"))
         if with_due:
-            sentences.append(draft.phrase("say_due"))
+            said.append(draft.phrase("say_due"))
     if draft.kind == "invoice":
         if draft.terms_kind == "discount" and references.terms_in != "none" and habits.has("early offer", 0.5):
-            sentences.append(draft.phrase("say_early"))
+            said.append(draft.phrase("say_early"))
         shares = {"say_late": 0.22, "say_pay": 0.3, "say_paid": 0.6 * (draft.ledger.settlement == "paid")}
-        sentences += [draft.phrase(key) for key, share in shares.items() if habits.has(key, share)]
+        said += [draft.phrase(key) for key, share in shares.items() if habits.has(key, share)]
     if references.due_in == "closing pair" and habits.has("closing amount", 0.5):
         pairs.append((draft.caption("balance", "closing"), draft.say("{to_pay}")))
     if (
@@ -49,20 +50,23 @@ def payment_notes(draft: Draft, references: References, width: float) -> Block:
         and not draft.odd
         and habits.has("quotes number", 0.09)
     ):
-        sentences.append(draft.phrase("say_reference"))
+        said.append(draft.phrase("say_reference"))
     if len(pairs) > 1 and habits.has("closing grid", 0.4):
         blocks = [gridded(draft, "closing", pairs, min(width, 380), 4)]
     else:
         blocks = [listed(draft, "closing", pairs, min(width, 380))]
-    if sentences:
+    if said:
         if habits.has("notes caption", 0.35):
             blocks.append(line(with_colon(draft, "notes", draft.caption("notes")), look.caption, width))
         pen = look.small if habits.has("small notes", 0.25) else look.body
         if habits.has("numbered notes", 0.08):
-            sentences = [f"{number}. {text}" for number, text in enumerate(sentences, 1)]
+            said = [f"{number}. {text}" for number, text in enumerate(said, 1)]
         joint = " " if habits.has("notes run on", 0.45) else "\n"
+        if habits.has("notes among conditions", 0.15):
+            said = sentences(draft, "around notes", "legal", 2) + said
+            said.append(said.pop(0))
         blocks.append(
-            paragraph(joint.join(sentences), pen, width, "centre" if habits.has("centred notes", 0.12) else "left")
+            paragraph(joint.join(said), pen, width, "centre" if habits.has("centred notes", 0.12) else "left")
         )
     return stack(blocks, 3)
 
@@ -187,10 +191,10 @@ def appendix(draft: Draft, pages: Pages) -> None:
     pages.turn()
     if draft.habits.has("conditions page", 0.5):
         pages.put(line(draft.caption("conditions"), look.display.scaled(1.3), pages.width), 8)
-        clauses = draft.words["legal"]
-        for number in range(1, 8):
-            text = " ".join(draft.say(clause) for clause in rng.sample(clauses, 3))
-            pages.put(paragraph(f"{number}. {text}", look.small, pages.width), 5)
+        clauses = sentences(draft, "conditions", "legal", 21)
+        for start in range(0, len(clauses), 3):
+            text = f"{start // 3 + 1}. " + " ".join(clauses[start : start + 3])
+            pages.put(paragraph(text, look.small, pages.width), 5)
         return
     title, *columns = draft.choose("log").split(";")
     heads, cells = zip(*(column.split("~") for column in columns), strict=True)

@@ -124,7 +124,7 @@ def _words(draft: Draft) -> tuple[str, str]:
         return text, ""
     count = rng.randint(2, 5) if habits.has("long details", 0.3) else rng.choice([1, 1, 1, 2])
     key = f"detail_{draft.trade}"
-    lists = ["item_detail", *[key] * 2 * (key in draft.words)]
+    lists = ["item_detail", "item_remark", *[key] * 2 * (key in draft.words)]
     bullet = habits.weigh("bullet", {"": 85, "- ": 10, "• ": 5})
     return text, "\n".join(bullet + draft.say(f"{{{rng.choice(lists)}}}") for _ in range(count))
 

@@ -6,6 +6,7 @@ from billsift.synth.columns import item_label
 from billsift.synth.draft import Draft
 from billsift.synth.footings import footing
 from billsift.synth.heading import Heading
+from billsift.synth.notices import notices, sentences
 from billsift.synth.pages import Pages
 from billsift.synth.references import References
 from billsift.synth.summaries import afterthoughts, has_tax_summary, other_figures, simple_table, tax_summary
@@ -36,6 +37,7 @@ def compose(draft: Draft) -> Pages:
         pages.put(row, gap)
     if habits.has("stamped above", 0.2 if draft.typed else 0.015):
         pages.put(closing.stamp(draft, width), 4)
+    pages.put(notices(draft, "opening notice", width, 0.08), gap * 0.7)
     pages.put(_introduction(draft, references, width), gap * 0.7)
     if draft.subject in ("statement", "reminder"):
         pages.put(_open_invoices(draft, width), gap)
@@ -48,6 +50,8 @@ def compose(draft: Draft) -> Pages:
         pages.put(paragraph(draft.phrase("names_vendor").replace(";", "\n"), draft.look.body, width), gap * 0.6)
     for block in closing.remarks(draft, width):
         pages.put(block, gap * 0.6)
+    pages.put(notices(draft, "closing notice", width, 0.33), gap * 0.6)
+    pages.put(notices(draft, "last notice", width, 0.1), gap * 0.6)
     if draft.kind == "invoice" and habits.has("slip", 0.5 if draft.trade == "utility" else 0.07):
         slip = closing.slip(draft, references, width)
         pages.y = max(pages.y, pages.bottom - slip.height - 1)
@@ -148,10 +152,12 @@ def _charges(draft: Draft, references: References, pages: Pages) -> None:
     summary_width = free - 16 if summary_left else width * habits.between("summary width", 0.5, 1)
     summary = tax_summary(draft, summary_width, look.body.scaled(0.9)) if totals else Block()
     notes = closing.payment_notes(
-        draft, references, free - 16 if notes_left else width * habits.pick("notes width", [1, 1, 0.8, 0.6])
+        draft, references, free - 16 if notes_left else width * habits.pick("notes width", [1, 1, 0.8, 0.6, 0.45])
     )
     if summary_left or notes_left:
         sums.add(0, 4, summary if summary_left else notes)
+    elif free:
+        sums.add(0, 4, notices(draft, "side notice", free - 16, 0.17))
     blocks = [sums] if summary_left else [summary, sums] if habits.has("summary first", 0.4) else [sums, summary]
     blocks += [paragraph(text, look.body, width) for text in afterthoughts(draft)]
     blocks.insert(0 if habits.has("figures first", 0.4) else len(blocks), other_figures(draft, width))
@@ -160,9 +166,9 @@ def _charges(draft: Draft, references: References, pages: Pages) -> None:
     elif not notes_left:
         blocks.append(notes)
     sums_first = not inner and habits.has("sums first", 0.45 if draft.trade in ("utility", "saas") else 0.015)
-    if habits.has("long preamble", 0.07):
-        for n in range(int(habits.between("preamble length", 1, 6))):
-            pages.put(paragraph(" ".join(draft.phrase("legal", (n, k)) for k in range(4)), look.body, width), look.gap)
+    if habits.has("long preamble", 0.05):
+        for n in range(int(habits.between("preamble length", 1, 4))):
+            pages.put(paragraph(" ".join(sentences(draft, f"preamble {n}", "legal", 3)), look.body, width), look.gap)
     if not sums_first:
         table.put(pages, inner)
         pages.y += habits.between("gap above sums", 0, 14)
