@@ -7,6 +7,12 @@ from reportlab.pdfgen.canvas import Canvas
 
 # No model can know which of these a buyer books as the PO number, so a test can always teach one that it missed.
 REFERENCES = ("Berth", "Voyage", "Consol")
+UBL = b"""<Invoice xmlns="urn:oasis:names:specification:ubl:schema:xsd:Invoice-2"
+ xmlns:a="urn:oasis:names:specification:ubl:schema:xsd:CommonAggregateComponents-2"
+ xmlns:b="urn:oasis:names:specification:ubl:schema:xsd:CommonBasicComponents-2">
+ <b:ID>X-106</b:ID><b:IssueDate>2025-03-17</b:IssueDate><b:DocumentCurrencyCode>EUR</b:DocumentCurrencyCode>
+ <a:LegalMonetaryTotal><b:TaxInclusiveAmount currencyID="EUR">12.00</b:TaxInclusiveAmount></a:LegalMonetaryTotal>
+</Invoice>"""
 
 
 def references(serial):

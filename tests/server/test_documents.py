@@ -6,7 +6,9 @@ import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
 from PIL import Image
-from server.stationery import invoice_pdf
+from server.stationery import UBL, invoice_pdf
+
+from billsift.reading.render import render_page
 
 
 def zipped(files):
@@ -49,6 +51,23 @@ def test_an_upload_keeps_its_original_and_shows_its_page(served):
     (page,) = served.get(f"invoices/{record['id']}/words")
     assert page["turn"] == 0
     assert "INV-102" in [word["text"] for word in page["words"]]
+
+
+def test_a_sideways_scan_is_read_and_shown_upright(served):
+    stream = io.BytesIO()
+    top = render_page(invoice_pdf("Sideways Ltd", 105), 1, long_side=1200).crop((0, 0, 848, 420))
+    top.rotate(90, expand=True).save(stream, "PNG")
+    (record,) = served.read(stream.getvalue(), "scan.png")
+    (page,) = served.get(f"invoices/{record['id']}/words")
+    assert page["turn"] == 90
+    assert "INV-105" in [word["text"] for word in page["words"]]
+
+
+def test_an_e_invoice_has_no_pages_and_can_be_corrected_and_approved(served):
+    (record,) = served.read(UBL, "invoice.xml")
+    assert (record["invoice"]["fields"]["invoice_number"]["value"], record["invoice"]["pages"]) == ("X-106", [])
+    approved = served.approve(served.change(record, "corrections", field="po_number", text="7"))
+    assert (approved["state"], approved["taught"]) == ("approved", False)
 
 
 def test_the_same_bytes_again_add_nothing(served):

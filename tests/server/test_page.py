@@ -7,7 +7,7 @@ import shutil
 
 import pytest
 from server.served import Served, value
-from server.stationery import invoice_pdf, overlooked, references
+from server.stationery import UBL, invoice_pdf, overlooked, references
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 QUIET = [
@@ -251,6 +251,19 @@ def test_text_from_a_document_stays_text(page, served):
         page.goto(served.url + address)
         expect(page.locator(".queue a, h1")).to_have_text(re.compile(markup))
         expect(page.locator("#injected")).to_have_count(0)
+
+
+def test_a_dropped_file_is_read(page, served):
+    page.goto(served.url)
+    expect(page.get_by_role("button", name="Upload")).to_be_visible()
+    dropped = page.evaluate_handle(
+        "text => { const data = new DataTransfer(); data.items.add(new File([text], 'dropped.xml')); return data; }",
+        UBL.decode().replace("X-106", "X-550"),
+    )
+    page.dispatch_event("body", "drop", {"dataTransfer": dropped})
+    page.locator(".queue a", has_text="dropped.xml").click()
+    expect(page.locator("#field-invoice_number")).to_have_value("X-550")
+    expect(page.get_by_text("An e-invoice")).to_be_visible()
 
 
 def test_the_api_page_lists_every_operation(page, served):

@@ -114,6 +114,14 @@ def test_bulk_approval_leaves_the_doubtful_the_flagged_and_the_newer(shelf):
     assert shelf.ask(lessons.in_force) == []
 
 
+def test_bulk_approval_keeps_what_a_correction_teaches(shelf):
+    corrected, plain = shelf.put(), shelf.put()
+    shelf.correct(corrected, "po_number", "2")
+    with shelf.write() as db:
+        assert [id for id in review.sure_invoices(db) if review.approve_unseen(db, id, 999, None)] == [plain, corrected]
+    assert [shelf.ask(lessons.taught_by, id) for id in (corrected, plain)] == [True, False]
+
+
 def test_an_unreadable_file_can_be_rejected_and_not_approved(shelf):
     (id,) = shelf.put_file([Invoice(error="damaged")])
     with pytest.raises(ConflictError, match="could not be read"):

@@ -5,6 +5,7 @@ import os
 import signal
 import socket
 import sys
+from errno import EADDRINUSE
 from pathlib import Path
 
 from billsift.cli.extract import _positive
@@ -52,6 +53,7 @@ def run(args: argparse.Namespace) -> int:
     sys.setswitchinterval(0.0005)
     # uvicorn raises the signal again once it has stopped, and the data folder must still be closed after that.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    os.umask(0o077)  # invoices are private, also in a folder that others can read
     with _listen(args.host, args.port) as listener, running(settings) as service:
         address, port = listener.getsockname()[:2]
         address = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(address, address)
@@ -66,7 +68,8 @@ def _listen(host: str, port: int) -> socket.socket:
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except (OSError, OverflowError) as error:
-        raise UsageError(f"cannot listen on {host}, port {port}: {error}. Choose another with --port") from error
+        cause = "it is in use, so choose another with --port" if getattr(error, "errno", 0) == EADDRINUSE else error
+        raise UsageError(f"cannot listen on {host}, port {port}: {cause}") from error
     # asyncio sets this only on sockets that it made itself, and without it each answer waits 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

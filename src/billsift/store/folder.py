@@ -26,6 +26,8 @@ class Folder:
     @contextmanager
     def owned(self) -> Iterator[Self]:
         """Create or upgrade the folder, and keep other servers out of it."""
+        if self.path.is_file():
+            raise UsageError(f"{self.path} is a file, and --data needs a folder")
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
         # SQLite's lock works on every system, and ends with the process however that ends.
         with closing(sqlite3.connect(self.path / "lock", timeout=0, check_same_thread=False)) as lock:

@@ -13,6 +13,7 @@ from billsift.store.errors import ConflictError, InvalidError
 from billsift.store.invoices import Stored
 
 Decision = Literal["waiting", "held", "approved", "rejected"]
+SURE = "state = 'waiting' AND status = 'ok' AND NOT flagged"
 
 
 class Edit(NamedTuple):
@@ -107,19 +108,24 @@ def _teach(db: Connection, stored: Stored, invoice: Invoice, approval: int) -> N
 
 
 def sure_invoices(db: Connection) -> list[int]:
-    query = "SELECT id FROM invoices WHERE state = 'waiting' AND status = 'ok' AND NOT flagged ORDER BY id"
+    """The corrected ones come last, because their lessons put the others behind."""
+    query = (
+        f"SELECT id FROM invoices WHERE {SURE} ORDER BY"
+        " EXISTS (SELECT 1 FROM events WHERE invoice = invoices.id AND kind IN ('correction', 'line_items')), id"
+    )
     return [id for (id,) in db.execute(query)]
 
 
 def approve_unseen(db: Connection, id: int, revision: int, by: str | None) -> bool:
-    """Approve an invoice that has no doubt, no flag and no change after `revision`. It teaches nothing."""
-    update = (
-        "UPDATE invoices SET state = 'approved', note = NULL, unseen = 1"
-        " WHERE id = ? AND state = 'waiting' AND status = 'ok' AND NOT flagged AND version <= ?"
-        " AND generation >= ? RETURNING 1"
-    )
-    if not scalar(db, update, id, revision, lessons.generation(db)):
+    """Approve an invoice with no doubt, no flag and no change after `revision`. It teaches only if it was corrected."""
+    query = f"SELECT version, generation FROM invoices WHERE id = ? AND version <= ? AND {SURE}"
+    row = db.execute(query, (id, revision)).fetchone()
+    if row and history.corrections(history.events_of(db, id)):
+        decide(db, Edit(id, row["version"], by), "approved")
+        return True
+    if not row or row["generation"] < lessons.generation(db):
         return False
+    db.execute("UPDATE invoices SET state = 'approved', note = NULL, unseen = 1 WHERE id = ?", (id,))
     history.record(db, id, "decision", {"state": "approved", "unseen": True}, by)
     invoices.rebuild(db, id)
     return True

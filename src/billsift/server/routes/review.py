@@ -85,7 +85,7 @@ def read_again(id: Id, service: Running) -> Json:
 
 @router.post("/approvals", response_model=Approved)
 def approve_all_that_look_right(sent: BulkApproval, service: Running) -> Json:
-    """Approve every waiting invoice with no doubt and no flag. These teach no lesson and become no labels."""
+    """Approve every waiting invoice with no doubt and no flag. Only the corrected ones teach and become labels."""
     with service.database.read() as db:
         ids = review.sure_invoices(db)
     approved = 0

@@ -52,6 +52,8 @@ export class PageView {
       this.failure.hidden = this.image.hasAttribute("href");
     };
     probe.src = pageImage(this.file, this.number, size);
+    // An image that was loaded ahead is part of the very first frame.
+    if (probe.complete && probe.naturalWidth) probe.onload();
   }
 
   turnBy(degrees) {

@@ -1,18 +1,13 @@
 // Opens invoices and moves between them. The old screen stays until the new one is ready, so nothing flashes.
-import { get, pageImage } from "../api.js";
+import { get } from "../api.js";
 import { fill, h, placeholder } from "../dom.js";
 import { toast, toastError } from "../toast.js";
 import { trail } from "../trail.js";
 import { Screen } from "./screen.js";
-import { imageSize } from "./viewer.js";
+import { loadAhead } from "./viewer.js";
 
 // The invoice on the screen gets its own image first.
 const AHEAD_MS = 200;
-
-async function loadAhead(id) {
-  const { file, invoice } = await get(`invoices/${id}`);
-  if (invoice.pages.length) new Image().src = pageImage(file, invoice.pages[0], imageSize());
-}
 
 export function invoiceView(root, firstId) {
   let screen = null;

@@ -1,5 +1,5 @@
 // All pages of an invoice, with zoom.
-import { get } from "../api.js";
+import { get, pageImage } from "../api.js";
 import { h, icon, iconButton, keepFocus } from "../dom.js";
 import { keyLabel } from "../keys.js";
 import { toastError } from "../toast.js";
@@ -11,8 +11,17 @@ const FIT = ZOOMS.indexOf(1);
 let zoom = FIT;
 
 /** The long side, in pixels, of an image that is sharp at this zoom. */
-export function imageSize() {
+function imageSize() {
   return Math.min(innerWidth * 0.6, 1000) * ZOOMS[zoom] * devicePixelRatio > 1300 ? 3000 : 1600;
+}
+
+let ahead = {};
+
+/** Fetch an invoice's words and first image, which never change, before it is opened. */
+export async function loadAhead(id) {
+  const [{ file, invoice }, words] = await Promise.all([get(`invoices/${id}`), get(`invoices/${id}/words`)]);
+  ahead = { id, words, image: new Image() };
+  if (invoice.pages.length) ahead.image.src = pageImage(file, invoice.pages[0], imageSize());
 }
 
 export class Viewer {
@@ -41,7 +50,8 @@ export class Viewer {
     this.pages[0].load(imageSize());
     this.scroller.addEventListener("wheel", (event) => this.#pinch(event), { passive: false });
     this.#applyZoom();
-    get(`invoices/${record.id}/words`).then((pages) => this.#takeWords(pages), toastError);
+    if (ahead.id === record.id) this.#takeWords(ahead.words);
+    else get(`invoices/${record.id}/words`).then((pages) => this.#takeWords(pages), toastError);
   }
 
   #takeWords(pages) {

@@ -47,7 +47,7 @@ function nothingHere(filters) {
 function approveTheRest() {
   const text =
     "Every waiting invoice with no doubt and no flag is approved, whatever the filters show. " +
-    "Since nobody has looked at them, they teach no lesson.";
+    "Only those that someone corrected teach a lesson.";
   const submit = async () => {
     const { approved } = await post("approvals", { revision });
     toast(`Approved ${count(approved, "invoice")}.`);
