@@ -1,30 +1,24 @@
-"""Lessons at work on one invoice: they move its scores before the decoder sees them."""
+"""The lessons that apply to one invoice, and what they know of its issuer."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
 from billsift.extraction.cues import Agreement, CueTable, cues_of
 from billsift.extraction.issuer import details_recur, printed_letters
-from billsift.extraction.lessons import ALIKE, Lesson, Lessons, Match
+from billsift.extraction.lessons import ALIKE, TAX_PART, Lesson, Lessons, Match
 from billsift.extraction.likeness import title_words
+from billsift.extraction.nudges import holds, places_of, prefer, prefer_sum, prefer_type, reject
 from billsift.extraction.options import Option
 from billsift.features.evidence import Evidence
 from billsift.features.sheet import Sheet
-from billsift.fields import DOCUMENT_TYPES, KINDS
-from billsift.model.heads import CHOICE_TYPES, CHOICES, ROLES, Scores
+from billsift.fields import KINDS
+from billsift.model.heads import CHOICES, Scores
 from billsift.values.currencies import find_marks
 from billsift.values.names import name_key
 
-Mask = NDArray[np.bool_]
-# The lead that a lesson gives over the best rival, in log odds. A slight one chooses, but leaves the field in doubt.
-_SURE, _SLIGHT = 8.0, 1.0
-# What a taught place gains on a rival that the lesson knows nothing about.
-_OVER_UNKNOWN = 1.5
-_KNOWN_VALUE, _MOST_APPLIED, _CLEAR_WORDING = 0.9995, 12, 0.5
-_TAX_PART = ROLES.index("tax_part")
+_KNOWN_VALUE, _MOST_APPLIED = 0.9999, 12
+# In log odds: a field that a layout has always lacked is less likely to be there.
+_LACKED_BEFORE = 1.5
 
 
 class _Applied(NamedTuple):
@@ -34,87 +28,29 @@ class _Applied(NamedTuple):
     same_title: bool
 
 
-class _Places(NamedTuple):
-    """What a lesson says of each candidate for one field."""
-
-    captioned: Mask  # worded as the approved value was
-    placed: Mask  # merely standing where it stood
-    other: Mask  # worded or placed as something else was
-
-
-def _holds(lesson: Lesson, field: str) -> Mask:
-    return np.array([field in cue.fields for cue in lesson.cues], dtype=bool)
-
-
 def _same_issuer(match: Match, agreement: Agreement, printed: str) -> bool:
     """The name must stand where it stood: elsewhere it may be the customer's."""
-    named = _holds(match.lesson, "vendor_name")
+    named = holds(match.lesson, "vendor_name")
     if (agreement.same_text & (agreement.captioned | agreement.placed))[named].any():
         return True
     return (match.scanned or not named.any()) and details_recur(match.lesson.issuer_details.split(), printed)
 
 
-def _places(applied: _Applied, field: str, types: NDArray[np.intp]) -> _Places:
-    """Each candidate is taken for the taught cue that it is most like."""
-    lesson, (words, place, captioned, placed, same_text), *_ = applied
-    wanted = CHOICE_TYPES[CHOICES.index(field)]
-    right = _holds(lesson, field)[:, None]
-    wrong = ~right & np.array([cue.types & wanted > 0 for cue in lesson.cues])[:, None]
-    alike = captioned | placed
-    if KINDS[field] == "terms":  # other words in that place may well be terms
-        captioned, alike, wrong = captioned | same_text, alike | same_text, wrong & same_text
-
-    def best(scores: NDArray[np.float32], among: Mask) -> NDArray[np.float32]:
-        return (scores * among).max(axis=0)
-
-    typed = types & wanted > 0
-    lead = best(words + place, right & alike) - best(words + place, wrong & alike)
-    by_wording = best(words, right & captioned) - best(words, wrong & alike) >= _CLEAR_WORDING
-    return _Places(typed & (lead > 0) & by_wording, typed & (lead > 0) & ~by_wording, typed & (lead < 0))
-
-
-def _more_taxes(evidence: Evidence, scores: Scores, places: _Places) -> bool:
-    """The invoice has taxes beyond the one that was taught, or the none."""
-    parts = ((scores.roles[:, _TAX_PART] > 0) & ~places.other) | places.captioned
-    return len({(evidence.keys[i], evidence.rows[i]) for i in np.flatnonzero(parts)}) > 1
-
-
-def _prefer(evidence: Evidence, scores: Scores, field: str, places: _Places, open_minded: bool) -> None:
-    """Lift the taught places together, so that the scorer and earlier lessons still choose among them."""
-    column = CHOICES.index(field)
-    logits = scores.choices[:, column]
-    chosen, lead = (places.captioned, _SURE) if places.captioned.any() else (places.placed, _SLIGHT)
-    if not chosen.any():
-        return
-    keys = {evidence.keys[index] for index in np.flatnonzero(chosen)}
-    rivals = np.array([key not in keys for key in evidence.keys])
-    spared = rivals & ~places.other & open_minded
-    best_rival = max(logits[rivals & ~spared].max(initial=-np.inf), scores.absent[column])
-    summed = field == "tax" and _more_taxes(evidence, scores, places)
-    if field == "tax" and not summed:
-        best_rival = max(best_rival, scores.summed_tax)
-    lift = max(best_rival + lead - logits[chosen].max(), 0.0)
-    logits[chosen] += lift
-    logits[spared] += max(lift - _OVER_UNKNOWN, 0.0)
-    scores.summed_tax += lift * summed
-
-
-def _reject(evidence: Evidence, scores: Scores, field: str, places: _Places, worded: Mask) -> None:
-    """Only what was seen not to be the field is ruled out: a value under a new caption keeps its chance."""
-    column = CHOICES.index(field)
-    ceiling = scores.absent[column] - np.where(worded, _SURE, _SLIGHT)
-    scores.choices[:, column] = np.where(
-        places.other, np.minimum(scores.choices[:, column], ceiling), scores.choices[:, column]
-    )
-    if field == "tax" and not _more_taxes(evidence, scores, places):
-        scores.summed_tax = min(scores.summed_tax, float(scores.absent[column]) - _SURE)
-
-
-def _prefer_type(scores: Scores, document_type: str) -> None:
-    logits, taught = scores.document_types, DOCUMENT_TYPES.index(document_type)
-    # A credit note may differ from an invoice in one word that we do not know.
-    lead = _SLIGHT if DOCUMENT_TYPES[logits.argmax()] == "credit_note" != document_type else _SURE
-    logits[taught] = max(logits[taught], np.delete(logits, taught).max() + lead)
+def _apply(applied: _Applied, evidence: Evidence, scores: Scores) -> None:
+    lesson, agreement, same_issuer, same_title = applied
+    found, absent = {field for cue in lesson.cues for field in cue.fields}, lesson.absent.split()
+    worded = (agreement.captioned | agreement.same_text).any(axis=0)
+    for field in CHOICES:
+        if field in found:
+            places = places_of(field, lesson, agreement, evidence)
+            # A new line among the sums, a credit note's own number or a reworded caption may hold the better value.
+            prefer(evidence, scores, field, places, KINDS[field] == "amount" or not (same_title and places.all_found))
+        elif field in absent:
+            reject(evidence, scores, field, places_of(field, lesson, agreement, evidence), worded)
+    if TAX_PART in found:
+        prefer_sum(evidence, scores, places_of(TAX_PART, lesson, agreement, evidence))
+    if lesson.document_type and same_title and same_issuer:
+        prefer_type(scores, lesson.document_type)
 
 
 def currency_marks(evidence: Evidence, total: int | None) -> str:
@@ -158,16 +94,10 @@ class Advice:
     def adjust(self, evidence: Evidence, scores: Scores) -> dict[str, Option]:
         """Changes the scores, and returns the values that are known of the issuer."""
         for applied in self._applied:
-            lesson, agreement = applied.lesson, applied.agreement
-            for field in sorted({field for cue in lesson.cues for field in cue.fields}.intersection(CHOICES)):
-                # A new line among the sums, or a credit note's own number, may be the better value.
-                open_minded = KINDS[field] == "amount" or not applied.same_title
-                _prefer(evidence, scores, field, _places(applied, field, evidence.types), open_minded)
-            worded = (agreement.captioned | agreement.same_text).any(axis=0)
-            for field in set(lesson.absent.split()).intersection(CHOICES):
-                _reject(evidence, scores, field, _places(applied, field, evidence.types), worded)
-            if lesson.document_type and applied.same_title and applied.same_issuer:
-                _prefer_type(scores, lesson.document_type)
+            _apply(applied, evidence, scores)
+        lacked = [set(applied.lesson.absent.split()) for applied in self._applied]
+        for field in set(CHOICES).intersection(*lacked) if lacked else ():
+            scores.absent[CHOICES.index(field)] += _LACKED_BEFORE
         return self._known(evidence, scores)
 
     def _known(self, evidence: Evidence, scores: Scores) -> dict[str, Option]:

@@ -13,7 +13,7 @@ from billsift.features.sheet import Sheet
 from billsift.layout.neighbours import NONE
 from billsift.values.text import letters
 
-_CAPTION_WORDS, _LINES_TO_HEADING, _MOST_OWN = 3, 2.0, 60
+_CAPTION_WORDS, _CAPTION_REACH, _LINES_TO_HEADING, _GROUPS_TO_HEADING, _MOST_OWN = 3, 12, 2.5, 16, 60
 _RUNS = re.compile(r"([^\W\d_]+)|\d+")
 
 
@@ -24,8 +24,8 @@ class Cue(NamedTuple):
     caption_end: str  # the last of those
     heading: str  # the words right above it
     over_caption: str  # the words above the caption
-    before: str  # its neighbours in its own group: a word, 9 for a figure, or nothing
-    after: str
+    before: str  # 9 where a figure comes just before it in its group
+    after: str  # the next word in its group, or 9 for a figure
     own: str  # its own letters, where it is a name or a phrase
     shape: str  # A-9 for INV-1007
     attached: bool  # the caption is surely this value's
@@ -49,50 +49,73 @@ _WEIGHTS = {
     "shape": 0.6,
 }
 _SAME_COLUMN, _SAME_LINE = 0.5, 0.5
+_WHOLE_CAPTION = 6  # letters
 
 
-def _words(tokens: Sequence[str]) -> list[str]:
-    return [token for token in tokens if token.isalpha() or token == "#"]
+def _is_figure(token: str) -> bool:
+    return token[0].isdecimal() or token[0] == "<"
 
 
 def _neighbour(tokens: Sequence[str]) -> str:
-    """The first word or figure."""
-    token = next((token for token in tokens if token[0].isalnum() or token[0] in "<%"), "")
-    return token if token.isalpha() or token in ("", "%") else "9"
+    """The first word, figure or per cent sign."""
+    token = next((token for token in tokens if token.isalpha() or token == "%" or _is_figure(token)), "")
+    return "9" if token and _is_figure(token) else token
 
 
-def _heading(sheet: Sheet, index: int, above: int) -> str:
-    left, top, right, _ = sheet.boxes[index].tolist()
-    if (
-        above == NONE
-        or sheet.has_digit[above]
-        or top - sheet.groups[above].bottom > _LINES_TO_HEADING * sheet.line_height
-    ):
-        return ""
-    tokens = group_tokens(sheet, above)
+def _last_words(tokens: Sequence[str]) -> list[str]:
+    """Back to the figure before them, which ends another value. A word as short as `of` is no caption alone."""
+    words: list[str] = []
+    for token in reversed(tokens[-_CAPTION_REACH:]):
+        if token.isalpha() or token == "#":
+            words.insert(0, token)
+        elif _is_figure(token) and len("".join(words)) > 2:
+            break
+    return words[-_CAPTION_WORDS:]
+
+
+def _headings(sheet: Sheet) -> list[int]:
+    """For each candidate, the words right above it. With no caption at all, also words below it or off to one side."""
+    boxes, reach = sheet.group_boxes, _LINES_TO_HEADING * sheet.line_height
+    plain = sheet.has_words & ~sheet.has_digit
+    above, below = sheet.around.above, sheet.around.below
+    found = np.where(plain[above] & (sheet.boxes[:, 1] - boxes[above, 3] < reach), above, NONE)
+    bare = (found == NONE) & (sheet.left_caption == NONE) & (sheet.types != TEXT)
+    for index in np.flatnonzero(bare & (sheet.starts == sheet.group_starts[sheet.owners])).tolist():
+        (left, top, right, bottom), owner = sheet.boxes[index], sheet.owners[index]
+        near = np.arange(max(owner - _GROUPS_TO_HEADING, 0), owner)
+        near = near[plain[near] & (boxes[near, 3] < (top + bottom) / 2) & (top - boxes[near, 3] < reach)]
+        if len(near):
+            found[index] = near[np.maximum(boxes[near, 0] - right, left - boxes[near, 2]).argmin()]
+        elif sheet.has_words[below[index]] and boxes[below[index], 1] - bottom < sheet.line_height:
+            found[index] = below[index]
+    return found.tolist()
+
+
+def _heading_words(sheet: Sheet, index: int, heading: int) -> str:
+    tokens = group_tokens(sheet, heading)
     if len(tokens) > _CAPTION_WORDS + 1:  # close captions of a header row come as one group
-        middles = sheet.token_middles[sheet.group_starts[above] : sheet.group_ends[above]]
-        tokens = [tokens[min(np.abs(middles - left).argmin(), np.abs(middles - right).argmin())]]
-    return "".join(_words(tokens))
+        middles = sheet.token_middles[sheet.group_starts[heading] : sheet.group_ends[heading]]
+        tokens = [tokens[np.abs(middles - sheet.boxes[index, 0]).argmin()]]
+    return "".join(_last_words(tokens))
 
 
 def _page_cues(sheet: Sheet, page: int) -> list[Cue]:
     cues = []
-    words = [_words(group_tokens(sheet, group))[-_CAPTION_WORDS:] for group in range(len(sheet.groups) + 1)]
+    words = [_last_words(group_tokens(sheet, group)) for group in range(len(sheet.groups) + 1)]
     boxes = (sheet.boxes / sheet.page.width).tolist()
     group_starts, group_ends = sheet.group_starts.tolist(), sheet.group_ends.tolist()
-    columns = (sheet.starts, sheet.ends, sheet.left_caption, sheet.around.left, sheet.around.above)
-    for index, (start, end, side, nearest, above) in enumerate(np.array(columns).T.tolist()):
+    columns = (sheet.starts, sheet.ends, sheet.left_caption, sheet.around.left, _headings(sheet))
+    for index, (start, end, side, nearest, heading) in enumerate(np.array(columns).T.tolist()):
         candidate, (left, top, right, _) = sheet.candidates[index], boxes[index]
         before = sheet.tokens[group_starts[candidate.group] : start]
-        inside = _words(before)[-_CAPTION_WORDS:]
+        inside = _last_words(before)
         caption = inside or words[side]
         cue = Cue(
             caption="".join(caption),
             caption_end="".join(caption[-1:]),
-            heading=_heading(sheet, index, above),
+            heading=_heading_words(sheet, index, heading),
             over_caption="".join(words[sheet.around_group.above[candidate.group if inside else side]]),
-            before=_neighbour(before[::-1]) if not inside or _neighbour(before[::-1]) == "9" else "",
+            before="9" * (_neighbour(before[::-1]) == "9"),
             after=_neighbour(sheet.tokens[end : group_ends[candidate.group]]),
             own=letters(candidate.text)[:_MOST_OWN] if candidate.types & (TERMS | TEXT) else "",
             shape=_RUNS.sub(lambda run: "A" if run[1] else "9", candidate.text)[:16],
@@ -130,6 +153,8 @@ class CueTable:
         self._columns = {
             name: np.array([getattr(cue, name) for cue in cues]) for name in Cue._fields[len(_WEIGHTS) : -1]
         }
+        self._cues, self._headed = cues, np.array([bool(cue.heading) for cue in cues])
+        self._followed = np.array([cue.after.isalpha() for cue in cues])
         self._codes: dict[str, dict[str, int]] = {}
         for name in _WEIGHTS:
             codes = self._codes[name] = {}
@@ -142,6 +167,13 @@ class CueTable:
         wanted = [codes.get(spellings.get(t, t), -1) if t or name in ("before", "after") else -1 for t in texts]
         return np.array(wanted)[:, None] == self._columns[name]
 
+    def _add_run_ins(self, taught: Sequence[Cue], same_caption: NDArray[np.bool_], likely: NDArray[np.bool_]) -> None:
+        """Text on the left may run into a caption, which then has no exact match."""
+        unmatched = ~same_caption.any(axis=1, keepdims=True) & ~same_caption.any(axis=0)
+        for row, index in np.argwhere(likely & unmatched).tolist():
+            shorter, longer = sorted((taught[row].caption, self._cues[index].caption), key=len)
+            same_caption[row, index] = len(shorter) >= _WHOLE_CAPTION and longer.endswith(shorter)
+
     def compare(self, taught: Sequence[Cue], fit: Fit, scanned: bool) -> Agreement:
         mine = self._columns
         equal = {name: self._equal(name, [getattr(cue, name) for cue in taught], scanned) for name in _WEIGHTS}
@@ -151,11 +183,16 @@ class CueTable:
         column = np.minimum.reduce([abs(offsets[0]), abs(offsets[1]), abs(sum(offsets)) / 2]) < ACROSS * (1 + scanned)
         line = (abs(top - mine["top"]) < DOWN) & (page == mine["page"])
         possible = (types & mine["types"]) > 0
+        in_setting = (column & line) | equal["over_caption"] | (equal["after"] & self._followed)
+        self._add_run_ins(taught, equal["caption"], equal["caption_end"] & in_setting & (types != TEXT))
+        # In a row of values under headings, the words on the left are just the neighbour's value.
+        headed = np.array([bool(cue.heading) for cue in taught])[:, None] & self._headed
+        reheaded = headed & ~equal["heading"] & (attached == 0) & ((right < mine["left"]) | (mine["right"] < left))
         recaptioned = ((attached > 0) | mine["attached"]) & ~equal["caption"]
         return Agreement(
             words=np.sum([np.float32(weight) * equal[name] for name, weight in _WEIGHTS.items()], axis=0),
             place=np.float32(_SAME_COLUMN) * column + np.float32(_SAME_LINE) * line,
-            captioned=possible & (equal["caption"] | (equal["heading"] & ~recaptioned)),
+            captioned=possible & ((equal["caption"] & ~reheaded) | (equal["heading"] & ~recaptioned)),
             placed=possible & column & line & (equal["shape"] | (types == TEXT)) & ~recaptioned,
-            same_text=possible & equal["own"],
+            same_text=possible & equal["own"] & equal["after"],
         )

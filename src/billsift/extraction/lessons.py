@@ -17,8 +17,10 @@ from billsift.features.sheet import Sheet
 from billsift.invoice import Json
 
 LESSON_VERSION = 1
+# Among a cue's fields: one of the taxes whose sum is not printed.
+TAX_PART = "tax_part"
 # The least likeness at which a lesson applies: to its own issuer, and to another.
-ALIKE_FOR_ISSUER, ALIKE = 0.15, 0.25
+ALIKE_FOR_ISSUER, ALIKE = 0.15, 0.33
 _MOST_COMPARED = 16
 
 

@@ -14,6 +14,7 @@ from billsift.values.locales import load
 # Places are in page widths, downward too.
 ACROSS, DOWN = 0.008, 0.012
 _PHRASE_WORDS, _FIRST_MARKS, _LAST_MARKS, _LONG_PHRASE, _FIT_MARKS = 4, 60, 25, 10, 20
+_FEWEST_MARKS, _MANY_PHRASES = 16, 18
 _TITLE_ROWS, _TITLE_WORDS = 12, 5
 
 
@@ -109,4 +110,7 @@ def likeness(first: Mapping[str, Place], second: Mapping[str, Place], scanned: b
     fits = [Fit(), _fitted(list(shared.values()))] if scanned else [Fit()]
     weights = [sum(_weight(text, fit.move(a), b) for text, (a, b) in shared.items()) for fit in fits]
     # A few words in common prove little, however few the pages have.
-    return max(weights) / max((len(first) * len(second)) ** 0.5, 12), fits[weights.index(max(weights))]
+    size = max((len(first) * len(second)) ** 0.5, _FEWEST_MARKS)
+    # One program may print the same captions in other places, as on portrait and landscape paper.
+    wording = len(shared) / size * min(sum(len(text) >= _LONG_PHRASE for text in shared) / _MANY_PHRASES, 1)
+    return max(max(weights) / size, wording), fits[weights.index(max(weights))]

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from decimal import Decimal
+from pathlib import Path
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from billsift.document import Page
 from billsift.extraction.advice import currency_marks
 from billsift.extraction.cues import Cue, cues_of
 from billsift.extraction.issuer import issuer_details
-from billsift.extraction.lessons import Lesson, pack, with_text
+from billsift.extraction.lessons import TAX_PART, Lesson, pack, with_text
 from billsift.extraction.likeness import page_marks, title_words
 from billsift.features.candidates import TEXT
 from billsift.features.evidence import Evidence
@@ -18,9 +19,9 @@ from billsift.features.sheet import Sheet
 from billsift.fields import FIELDS, KINDS
 from billsift.geometry import Box
 from billsift.invoice import FieldValue, Invoice
-from billsift.learning.alignment import candidates_for
+from billsift.learning.alignment import align, candidates_for
 from billsift.learning.labels import Label
-from billsift.model.heads import CHOICES
+from billsift.model.heads import CHOICES, ROLES
 from billsift.values.text import letters
 
 _MOST_PLACES, _MOST_OTHER_CUES = 6, 70
@@ -46,6 +47,14 @@ def _places(evidence: Evidence, field: str, approved: FieldValue) -> list[int]:
     pointed = [index for index in places if _pointed_at(evidence, index, approved)]
     # A zero stands in many places that have nothing to do with each other.
     return pointed or (places if approved.value else [])
+
+
+def _tax_parts(evidence: Evidence, truth: Invoice) -> list[int]:
+    """The taxes that add up to an approved tax that is not printed."""
+    adding_up = sum(line.amount for line in truth.tax_lines) == truth.tax.value
+    label = Label(Path(), fields={"tax": (truth.tax.value,)}, tax_lines=truth.tax_lines if adding_up else None)
+    targets = align(evidence, label)
+    return np.flatnonzero(targets.roles[:, ROLES.index(TAX_PART)] == 1).tolist() if targets.summed_tax else []
 
 
 def _chosen_cues(evidence: Evidence, places: dict[str, list[int]], absent: Collection[str]) -> list[Cue]:
@@ -100,6 +109,8 @@ def teach(pages: Sequence[Page], truth: Invoice, fields: Collection[str] = FIELD
         for field in places
         if known[field].value is None or (field in _ZERO_IS_ABSENT and known[field].value == Decimal(0))
     ]
+    if "tax" in known and truth.tax.value and not places["tax"]:
+        places[TAX_PART] = _tax_parts(evidence, truth)
     date_order, date_mark = _date_habit(evidence, truth, places)
     details = [texts.get("vendor_tax_id", ""), texts.get("iban", ""), *texts.get("vendor_address", "").split(",")]
     return Lesson(
@@ -122,6 +133,7 @@ def teach(pages: Sequence[Page], truth: Invoice, fields: Collection[str] = FIELD
 def teach_label(pages: Sequence[Page], label: Label) -> Lesson:
     """From each labelled field's best reading. The fields that the label leaves out teach nothing."""
     best = {field: FieldValue(accepted[0]) for field, accepted in label.fields.items()}
-    lesson = teach(pages, Invoice(document_type=label.document_type, fields=best), best)
+    truth = Invoice(document_type=label.document_type, fields=best, tax_lines=label.tax_lines or ())
+    lesson = teach(pages, truth, best)
     # Where a value would be right too, its place must not be ruled out.
     return replace(lesson, absent=" ".join(field for field in lesson.absent.split() if not any(label.fields[field])))

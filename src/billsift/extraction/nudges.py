@@ -1,0 +1,116 @@
+"""What one lesson says of an invoice's candidates, and how that moves their scores.
+
+Scores are moved against each other, never to a set level, so the scale of the scorer does not matter.
+"""
+
+from itertools import compress
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from billsift.extraction.cues import Agreement
+from billsift.extraction.lessons import TAX_PART, Lesson
+from billsift.features.evidence import Evidence
+from billsift.fields import DOCUMENT_TYPES, KINDS
+from billsift.model.heads import CHOICE_TYPES, CHOICES, ROLES, Scores
+
+Mask = NDArray[np.bool_]
+# The lead that a lesson gives over the best rival, in log odds. A slight one chooses, but leaves the field in doubt.
+_SURE, _SLIGHT = 11.0, 1.0
+# What a taught place gains on a rival that the lesson knows nothing about.
+_OVER_UNKNOWN = 1.5
+_CLEAR_WORDING, _NEARLY_BEST = 0.5, 1.0
+_TAX, _TAX_PART, _ITEM_AMOUNT = CHOICES.index("tax"), ROLES.index("tax_part"), ROLES.index("item_amount")
+
+
+class Places(NamedTuple):
+    """For one field, a mask over the candidates each."""
+
+    captioned: Mask  # worded as the approved value was
+    placed: Mask  # merely standing where it stood
+    other: Mask  # worded or placed as something else was
+    all_found: bool  # each place of the approved value is there again
+
+
+def holds(lesson: Lesson, field: str) -> Mask:
+    return np.array([field in cue.fields for cue in lesson.cues], dtype=bool)
+
+
+def places_of(field: str, lesson: Lesson, agreement: Agreement, evidence: Evidence) -> Places:
+    """Each candidate is taken for the taught cue that it is most like."""
+    words, place, captioned, placed, same_text = agreement
+    column = _TAX if field == TAX_PART else CHOICES.index(field)
+    right = holds(lesson, field)[:, None]
+    wrong = ~right & np.array([cue.types & CHOICE_TYPES[column] > 0 for cue in lesson.cues])[:, None]
+    if KINDS[CHOICES[column]] == "terms":  # other words in a rejected place may well be terms
+        captioned, wrong = captioned | same_text, wrong & same_text
+    typed = evidence.types & CHOICE_TYPES[column] > 0
+    alike, whole = (captioned | placed) & typed, words + place
+    wrong = wrong & alike
+    right = right & alike & (whole > (whole * wrong).max(axis=0))
+    other = wrong.any(axis=0) & ((whole * wrong).max(axis=0) > (whole * (alike & ~wrong)).max(axis=0))
+    right &= whole >= (whole * right).max(axis=1, keepdims=True) - _NEARLY_BEST
+    worded = right & captioned & (words >= (words * wrong).max(axis=0) + _CLEAR_WORDING)
+    wordings = [(cue.caption, cue.heading) for cue in lesson.cues]
+    all_found = {*compress(wordings, worded.any(axis=1))} == {*compress(wordings, holds(lesson, field))}
+    return Places(worded.any(axis=0), right.any(axis=0) & ~worded.any(axis=0), other, all_found)
+
+
+def _taxes(scores: Scores, places: Places) -> Mask:
+    """The taught taxes, and new ones that the scorer sees."""
+    return ((scores.roles[:, _TAX_PART] > 0) & ~places.other) | places.captioned
+
+
+def _count(evidence: Evidence, among: Mask) -> int:
+    return len(
+        {(evidence.keys[index], evidence.rows[index]) for index in np.flatnonzero(among) if evidence.keys[index]}
+    )
+
+
+def prefer(evidence: Evidence, scores: Scores, field: str, places: Places, open_minded: bool) -> None:
+    """Lift the taught places together, so that the scorer and earlier lessons still choose among them."""
+    column = CHOICES.index(field)
+    logits = scores.choices[:, column]
+    chosen, lead = (places.captioned, _SURE) if places.captioned.any() else (places.placed, _SLIGHT)
+    if not chosen.any():
+        return
+    keys = {evidence.keys[index] for index in np.flatnonzero(chosen)}
+    rivals = np.array([key not in keys for key in evidence.keys])
+    spared = rivals & ~places.other & (scores.roles[:, _ITEM_AMOUNT] < 0) & open_minded
+    best_rival = max(logits[rivals & ~spared].max(initial=-np.inf), scores.absent[column])
+    summed = field == "tax" and _count(evidence, _taxes(scores, places)) > 1
+    if field == "tax" and not summed:
+        best_rival = max(best_rival, scores.summed_tax)
+    lift = max(float(best_rival + lead - logits[chosen].max()), 0.0)
+    logits[chosen] += lift
+    logits[spared] += max(lift - _OVER_UNKNOWN, 0.0)
+    scores.summed_tax += lift * summed
+
+
+def prefer_sum(evidence: Evidence, scores: Scores, places: Places) -> None:
+    """The approved tax was the unprinted sum of these."""
+    if _count(evidence, places.captioned) < 2:
+        prefer(evidence, scores, "tax", places, open_minded=True)
+        return
+    parts, logits = scores.roles[:, _TAX_PART], scores.choices[:, _TAX]
+    parts[places.other] = np.minimum(parts[places.other], -_SURE)
+    parts[places.captioned] = np.maximum(parts[places.captioned], _SURE)
+    lead = _SURE if places.all_found else _SLIGHT
+    scores.summed_tax = max(scores.summed_tax, float(max(logits.max(), scores.absent[_TAX])) + lead)
+
+
+def reject(evidence: Evidence, scores: Scores, field: str, places: Places, worded: Mask) -> None:
+    """Only what was seen not to be the field is ruled out: a value under a new caption keeps its chance."""
+    column = CHOICES.index(field)
+    logits, ceiling = scores.choices[:, column], scores.absent[column] - np.where(worded, _SURE, _SLIGHT)
+    logits[places.other] = np.minimum(logits, ceiling)[places.other]
+    if field == "tax" and _count(evidence, _taxes(scores, places)) < 2:
+        scores.summed_tax = min(scores.summed_tax, float(scores.absent[column]) - _SURE)
+
+
+def prefer_type(scores: Scores, document_type: str) -> None:
+    logits, taught = scores.document_types, DOCUMENT_TYPES.index(document_type)
+    # A credit note may differ from an invoice in one word that we do not know.
+    lead = _SLIGHT if DOCUMENT_TYPES[logits.argmax()] == "credit_note" != document_type else _SURE
+    logits[taught] = max(logits[taught], np.delete(logits, taught).max() + lead)
