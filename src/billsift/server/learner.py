@@ -53,7 +53,13 @@ class Learner:
 
     def catch_up(self, id: int) -> None:
         """Apply the lessons to one invoice at once, because someone is about to see it."""
-        self._renew([id], self._tutor.renewals)
+
+        def extract(ids: list[int]) -> Renewals:
+            # Noting that nothing changed would wait for the disk, and is left to the background.
+            generation, extracted = self._tutor.renewals(ids)
+            return Renewals(generation, {id: invoice for id, invoice in extracted.items() if invoice})
+
+        self._renew([id], extract)
 
     def catch_up_all(self, ids: list[int]) -> None:
         self._renew(ids, lambda some: self._pool.submit(jobs.renew, self._folder.path, self._job, some).result())

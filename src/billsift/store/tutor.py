@@ -25,10 +25,13 @@ class Renewals(NamedTuple):
     extracted: dict[int, Invoice | None]  # None where the lessons do not bear on the invoice
 
     def store(self, database: Database) -> None:
-        if self.extracted:
+        """In short transactions, which hold up nobody's edit."""
+        changed = [[id] for id, invoice in self.extracted.items() if invoice]
+        unchanged = [id for id, invoice in self.extracted.items() if not invoice]
+        for ids in filter(None, (*changed, unchanged)):
             with database.write() as db:
-                for id, invoice in self.extracted.items():
-                    invoices.renew(db, id, invoice, self.generation)
+                for id in ids:
+                    invoices.renew(db, id, self.extracted[id], self.generation)
 
 
 class Tutor:
@@ -39,7 +42,7 @@ class Tutor:
         self._lock = threading.Lock()
         self._knowledge: Knowledge | None = None
         self._loaded: dict[int, Lesson] = {}
-        self._news: dict[tuple[int, int], Lessons] = {}
+        self._news: tuple[int, dict[int, Lessons]] = (0, {})
 
     def knowledge(self) -> Knowledge:
         with self._lock, self._database.read() as db:
@@ -48,32 +51,34 @@ class Tutor:
                 self._loaded = {id: self._lesson(db, id) for id in lessons.in_force(db)}
                 taught = list(self._loaded.values())
                 extractor = Extractor(self._model, self._options, Lessons(taught) if taught else None)
-                self._knowledge, self._news = Knowledge(generation, taught, extractor), {}
+                self._knowledge = Knowledge(generation, taught, extractor)
             return self._knowledge
 
     def renewals(self, ids: Sequence[int]) -> Renewals:
         """Extract the files of these invoices again, where a lesson that applies has come or gone since last time."""
-        knowledge = self.knowledge()
         renewed: dict[int, Invoice | None] = {}
         with self._database.read() as db:
-            for member, behind in invoices.behind(db, ids, knowledge.generation).items():
+            generation = lessons.generation(db)
+            for member, behind in invoices.behind(db, ids, generation).items():
                 document = readings.load(db, member)
-                since = min(generation for _, _, generation in behind)
-                affected = document.pages and (since < 0 or self._news_since(db, since).applies_to(document))
-                found = _extract(db, knowledge.extractor, document, member) if affected else {}
+                since = min(own for _, _, own in behind)
+                affected = document.pages and (
+                    since < 0 or self._news_between(db, since, generation).applies_to(document)
+                )
+                found = _extract(db, self.knowledge().extractor, document, member) if affected else {}
                 renewed |= {id: found.get(pages) for id, pages, _ in behind}
-        return Renewals(knowledge.generation, renewed)
+        return Renewals(generation, renewed)
 
     def _lesson(self, db: Connection, id: int) -> Lesson:
         return self._loaded.get(id) or lessons.load(db, id)
 
-    def _news_since(self, db: Connection, generation: int) -> Lessons:
-        # One entry serves only the view of the lessons that it was made from.
-        key = generation, lessons.generation(db)
-        news = self._news
-        if key not in news:
-            news[key] = Lessons([self._lesson(db, id) for id in lessons.changed_since(db, generation)])
-        return news[key]
+    def _news_between(self, db: Connection, since: int, generation: int) -> Lessons:
+        until, by_start = self._news
+        if until != generation:
+            self._news = generation, (by_start := {})
+        if since not in by_start:
+            by_start[since] = Lessons([self._lesson(db, id) for id in lessons.changed_since(db, since)])
+        return by_start[since]
 
 
 def _extract(db: Connection, extractor: Extractor, document: Document, member: int) -> dict[Pages, Invoice]:

@@ -36,9 +36,12 @@ export function count(number, noun) {
   return `${number.toLocaleString()} ${noun}${number === 1 ? "" : "s"}`;
 }
 
+const AMOUNTS = [];
+
 export function amount(text) {
   const digits = Math.min(Math.max(text.split(".")[1]?.length ?? 0, 2), 20);
-  return new Intl.NumberFormat(undefined, { minimumFractionDigits: digits }).format(text);
+  AMOUNTS[digits] ??= new Intl.NumberFormat(undefined, { minimumFractionDigits: digits });
+  return AMOUNTS[digits].format(text);
 }
 
 const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeZone: "UTC" });
