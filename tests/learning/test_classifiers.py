@@ -53,6 +53,7 @@ def test_classes_without_examples_are_never_predicted(method, present):
     rows = np.isin(CLASSES, present)
     model = fit(PAPER_SETTINGS[method], NAMES, csr_matrix(FEATURES[rows]), CLASSES[rows])
     assert set(model.scores(TOKENS).argmax(axis=1)) == set(present)
+    assert model.strongest("tax", 5) == []
 
 
 def test_a_model_whose_parts_do_not_fit_is_refused(tmp_path):

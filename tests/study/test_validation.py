@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 from scipy.sparse import csr_matrix
+from sklearn.naive_bayes import MultinomialNB
 
 from billsift.learning.classifiers import PAPER_SETTINGS
 from billsift.learning.folds import assign_folds
@@ -51,12 +52,16 @@ def test_nothing_that_is_chosen_depends_on_the_testing_part():
 
 def test_forward_search_picks_what_refitting_with_scikit_learn_would():
     fold = make_folds(table(), LAYOUTS, HOMES)[0]
+    tokens, inner = fold.table, fold.inner
+
+    def expected_f1(columns):
+        features = tokens.features[:, columns]
+        bayes = MultinomialNB().fit(features[inner.training], tokens.classes[inner.training])
+        return weighted_f1(np.eye(4)[tokens.classes[inner.testing]].T @ bayes.predict_proba(features[inner.testing]))
+
     order = forward_search(fold, 5).tolist()
     for step in range(1, 5):
-        scores = {
-            column: weighted_f1(fold.inner.fit(PAPER_SETTINGS["nb"], np.array([*order[:step], column])).testing)
-            for column in set(range(16)) - set(order[:step])
-        }
+        scores = {column: expected_f1([*order[:step], column]) for column in set(range(16)) - set(order[:step])}
         assert scores[order[step]] == max(scores.values())
 
 

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from billsift.fields import CORE
 from billsift.model.container import Arrays
+from billsift.model.heads import IMPOSSIBLE
 
 Method = Literal["nb", "logistic", "svm"]
 METHODS: tuple[Method, ...] = get_args(Method)
@@ -23,7 +24,7 @@ class LinearModel:
     method: Method
     names: Sequence[str]
     weights: Doubles  # features x CLASSES
-    biases: Doubles  # CLASSES
+    biases: Doubles  # CLASSES; IMPOSSIBLE for a class that had no examples
 
     @cached_property
     def _rows(self) -> dict[str, int]:
@@ -45,6 +46,8 @@ class LinearModel:
 
     def strongest(self, field: str, count: int, among: Iterable[str] | None = None) -> list[tuple[str, float]]:
         """The features that speak most for a field. Naive Bayes' weights only have meaning against Other's."""
+        if self.biases[CLASSES.index(field)] == IMPOSSIBLE:
+            return []
         weights = self.weights[:, CLASSES.index(field)] - (self.weights[:, OTHER] if self.method == "nb" else 0)
         rows = sorted(self._known(self.names if among is None else among), key=lambda row: -weights[row])
         return [(self.names[row], float(weights[row])) for row in rows[:count] if weights[row] > 0]

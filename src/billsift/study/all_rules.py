@@ -31,7 +31,7 @@ def _whole_group(group: int, text: str, tokens: Sequence[str], has_digit: bool, 
 
 def _add_binned(features: Sequence[list[str]], rule: str, columns: Columns) -> None:
     for name, column in columns.items():
-        steps = np.rint(_STEPS * np.nan_to_num(column.astype(np.float64))).astype(np.intp).tolist()
+        steps = np.rint(_STEPS * np.nan_to_num(np.asarray(column, dtype=np.float64))).astype(np.intp).tolist()
         names = {step: f"{OURS}{rule}={name} {step / _STEPS:.1f}" for step in set(steps)}
         for found, step in zip(features, steps, strict=True):
             if step:

@@ -5,12 +5,11 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from billsift.invoice import Json
-from billsift.model.linear import METHODS, OTHER
+from billsift.model.linear import OTHER
 from billsift.study.experiments import NOISE, PAPER_TURNING_POINT
 from billsift.study.wording import NAMES
 
 Finding = tuple[list[float], str]  # margins of F1 in the claim's favour, and the evidence in words
-_MARGIN_METHODS = ("logistic", "svm")
 
 
 def verdict(margins: Sequence[float]) -> str:
@@ -27,8 +26,8 @@ def _listed(scores: dict[str, float]) -> str:
 def _extreme(results: Json, method: str, sign: int) -> Finding:
     """Whether a method is the best (sign 1) or the worst (sign -1), with the paper's settings and tuned."""
     found = results["classifiers"]
-    plain = {name: found[name]["testing"]["f1"] for name in METHODS}
-    tuned = {name: found[name]["tuned"]["testing"]["f1"] for name in METHODS}
+    plain = {name: found[name]["testing"]["f1"] for name in found}
+    tuned = {name: found[name]["tuned"]["testing"]["f1"] for name in found}
     margins = [min(sign * (f1[method] - f1[other]) for other in f1 if other != method) for f1 in (plain, tuned)]
     return margins, f"Weighted F1 with the paper's settings: {_listed(plain)}. Tuned: {_listed(tuned)}."
 
@@ -50,23 +49,17 @@ def _horizontal_strongest(results: Json) -> Finding:
 
 
 def _plateau(results: Json) -> Finding:
-    """It holds where the best score is reached, within noise, before the sweep ends."""
-    sweeps = {name: results["feature_sweep"][name] for name in _MARGIN_METHODS}
-    margins = [
-        0.0
-        if max(sweep["testing"]["weighted"]) <= NOISE
-        else 1.0
-        if sweep["turning_point"] < sweep["counts"][-1]
-        else -1.0
-        for sweep in sweeps.values()
-    ]
-    words = "; ".join(
-        f"{NAMES[name]} turns at {sweep['turning_point']} features, with F1 "
-        f"{sweep['testing']['weighted'][sweep['counts'].index(sweep['turning_point'])]:.2f}, "
-        f"and has {sweep['testing']['weighted'][-1]:.2f} at {sweep['counts'][-1]}"
-        for name, sweep in sweeps.items()
-    )
-    return margins, f"{words}. The paper's turning point is {PAPER_TURNING_POINT}."
+    """What the features gained up to the turning point counts for it, and against it where the sweep ends there."""
+    margins, words = [], []
+    for name in ("logistic", "svm"):
+        sweep = results["feature_sweep"][name]
+        counts, scores, point = sweep["counts"], sweep["testing"]["weighted"], sweep["turning_point"]
+        reached = scores[counts.index(point)]
+        margins.append(reached if point < counts[-1] else -reached)
+        words.append(
+            f"{NAMES[name]} turns at {point} features, with F1 {reached:.2f}, and has {scores[-1]:.2f} at {counts[-1]}"
+        )
+    return margins, f"{'; '.join(words)}. The paper's turning point is {PAPER_TURNING_POINT}."
 
 
 def _recall_lost_to_other(results: Json) -> Finding:
@@ -80,7 +73,7 @@ def _recall_lost_to_other(results: Json) -> Finding:
             f"{NAMES[name]} {right / tokens:.2f} to {np.trace(without) / tokens:.2f} ({lost:.0%} of its misses were "
             "taken for Other)"
         )
-    return margins, f"Removing Other takes the fields' recall, for {'; '.join(words)}."
+    return margins, f"The fields' recall, with Other and then without: {'; '.join(words)}."
 
 
 _CLAIMS: dict[str, Callable[[Json], Finding]] = {

@@ -8,6 +8,7 @@ from billsift.features.paper import rule_of
 from billsift.fields import CORE
 from billsift.invoice import Json
 from billsift.learning.classifiers import PAPER_SETTINGS, Settings
+from billsift.learning.selection import MIN_DOCUMENTS
 from billsift.model.linear import OTHER, Method
 from billsift.study.metrics import confusion_of, describe, error_rate, weighted_f1
 from billsift.study.validation import Fit, Fold, pooled, testing_f1
@@ -45,7 +46,8 @@ def classifiers(folds: Sequence[Fold], tuned: dict[Method, list[Settings]]) -> J
     """Table I and the measures by class."""
     fields_only = [_without_other(fold) for fold in folds]
     rows = np.arange(len(folds[0].table.classes))
-    whole, results = folds[0].on(rows, rows[:0]), {}
+    whole = folds[0].on(rows, rows[:0])
+    results: Json = {}
     for method, settings in PAPER_SETTINGS.items():
         choices = tuned[method]
         results[method] = _described([fold.fit(settings) for fold in folds]) | {
@@ -116,7 +118,7 @@ def feature_sweep(folds: Sequence[Fold]) -> Json:
 def _shrunk(fold: Fold, share: float) -> Fold:
     layouts = fold.layouts[fold.training]
     distinct = np.unique(layouts)
-    kept = np.isin(layouts, distinct[: max(round(share * len(distinct)), 1)])
+    kept = np.isin(layouts, distinct[: max(round(share * len(distinct)), MIN_DOCUMENTS)])
     return fold if kept.all() else fold.on(fold.training[kept], fold.testing)
 
 

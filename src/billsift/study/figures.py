@@ -9,6 +9,7 @@ import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 from PIL import Image
 
 from billsift.fields import CORE
@@ -25,7 +26,7 @@ _STYLE: dict[Any, Any] = {
     "axes.spines.right": False,
     "axes.grid": True,
     "axes.axisbelow": True,
-    "axes.prop_cycle": mpl.rcsetup.cycler(color=_COLOURS),
+    "axes.prop_cycle": cycler(color=_COLOURS),
     "grid.color": "#e8e8e8",
     "legend.frameon": False,
     "lines.markersize": 4,

@@ -111,9 +111,9 @@ def _classes(results: Json, figures: Figures) -> Iterator[str]:
 def _future_work(results: Json, figures: Figures) -> Iterator[str]:
     yield heading("Wrapper selection against the filter")
     yield paragraph(
-        f"Forward search adds, from the filter's best {FORWARD_POOL}, the feature that most raises F1 on held-back "
-        f"training layouts. Recursive elimination starts from the filter's best {ELIMINATION_POOL:,}, and again and "
-        "again refits the SVM and drops the half with the smallest weights."
+        f"Forward search adds, from the filter's best {FORWARD_POOL}, the feature that most raises the expected F1 on "
+        f"held-back training layouts. Recursive elimination starts from the filter's best {ELIMINATION_POOL:,}, "
+        "and at each step refits the SVM and drops the half with the smallest weights."
     )
     yield picture(figures["wrappers"], "Weighted F1 of wrapper and filter selection")
     yield heading("Learning curve")

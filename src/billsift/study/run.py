@@ -43,7 +43,7 @@ def _class_remarks(invoices: Sequence[Labelled]) -> Iterator[str]:
         elif layouts < FEW_LAYOUTS:
             yield f"{name} has examples in only {layouts} of the layouts: too few for its figures to mean much."
         if len(printed) < len(valued):
-            yield f"{name}: no word group holds {len(valued) - len(printed)} of the {len(valued)} labelled values."
+            yield f"{name}: {len(printed)} of the {len(valued)} labelled values were found in a word group."
     if partial := sum(not invoice.label.fields.keys() >= set(CORE) for invoice in invoices):
         yield f"In {partial} of the invoices some core field is not labelled. Its tokens there count as Other."
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
+from scipy.special import softmax
 
 from billsift.invoice import Json
 from billsift.layout.neighbours import Indexes
@@ -10,7 +11,7 @@ from billsift.learning.selection import counts_by
 from billsift.model.heads import IMPOSSIBLE
 from billsift.model.linear import CLASSES, Method
 from billsift.study.experiments import SWEPT
-from billsift.study.metrics import confusion_of, weighted_f1
+from billsift.study.metrics import weighted_f1
 from billsift.study.validation import Fold, testing_f1
 
 FORWARD_POOL, ELIMINATION_POOL = 100, 1256
@@ -20,6 +21,7 @@ _FORWARD_COUNTS, _ELIMINATION_COUNTS = (3, 5, 9, 15, 25), (20, 40, 80, 157, 314,
 def forward_search(fold: Fold, count: int) -> Indexes:
     """Add, one at a time, the feature that gives Naive Bayes the best F1 on the layouts that are held back.
 
+    The F1 is that of the expected counts: with few features no token is yet classed as a field, and all would tie.
     Naive Bayes is refitted from its counts, since a call of scikit-learn for every trial would take minutes.
     """
     inner, classes = fold.inner, fold.table.classes
@@ -28,20 +30,23 @@ def forward_search(fold: Fold, count: int) -> Indexes:
     smoothed = counts_by(features[inner.training], classes[inner.training], len(CLASSES)).toarray().T + 1
     sizes = np.bincount(classes[inner.training], minlength=len(CLASSES))
     present, true = features[inner.testing].toarray().T, classes[inner.testing]
-    numerators = np.tile(np.where(sizes, np.log(np.maximum(sizes, 1)), IMPOSSIBLE), (len(true), 1))
+    numerators = np.outer(np.where(sizes, np.log(np.maximum(sizes, 1)), IMPOSSIBLE), np.ones(len(true)))
+    truth = (np.arange(len(CLASSES))[:, None] == true).astype(np.float64)
     lengths, totals = np.zeros(len(true)), np.zeros(len(CLASSES))
 
     def f1_with(feature: int) -> float:
         terms = np.log([smoothed[feature], totals + smoothed[feature]])
-        scores = numerators + np.column_stack([present[feature], -lengths - present[feature]]) @ terms
-        return weighted_f1(confusion_of(true, scores.argmax(axis=1)))
+        scores = numerators + terms.T @ np.array([present[feature], -lengths - present[feature]])
+        posteriors = softmax(scores, axis=0)
+        return weighted_f1(truth @ posteriors.T)
 
-    chosen, left = [], list(range(len(pool)))
+    chosen: list[int] = []
+    left = list(range(len(pool)))
     while left and len(chosen) < count:
-        best = max(left, key=f1_with)  # ties go to the filter's order
+        best = max(left, key=f1_with)
         left.remove(best)
         chosen.append(best)
-        numerators += np.outer(present[best], np.log(smoothed[best]))
+        numerators += np.outer(np.log(smoothed[best]), present[best])
         lengths += present[best]
         totals += smoothed[best]
     return pool[chosen]
