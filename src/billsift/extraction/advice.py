@@ -39,7 +39,7 @@ def _same_issuer(match: Match, agreement: Agreement, printed: str) -> bool:
 def _apply(applied: _Applied, evidence: Evidence, scores: Scores) -> None:
     lesson, agreement, same_issuer, same_title = applied
     found, absent = {field for cue in lesson.cues for field in cue.fields}, lesson.absent.split()
-    worded = (agreement.captioned | agreement.same_text).any(axis=0)
+    worded = (agreement.captioned | agreement.same_text).sum(axis=0) > 0
     for field in CHOICES:
         if field in found:
             places = places_of(field, lesson, agreement, evidence)

@@ -52,6 +52,11 @@ _SAME_COLUMN, _SAME_LINE = 0.5, 0.5
 _WHOLE_CAPTION = 6  # letters
 
 
+def _is_word(token: str) -> bool:
+    """A lone letter is as often part of a currency sign or a tax code."""
+    return token == "#" or (token.isalpha() and len(token) > 1)
+
+
 def _is_figure(token: str) -> bool:
     return token[0].isdecimal() or token[0] == "<"
 
@@ -66,7 +71,7 @@ def _last_words(tokens: Sequence[str]) -> list[str]:
     """Back to the figure before them, which ends another value. A word as short as `of` is no caption alone."""
     words: list[str] = []
     for token in reversed(tokens[-_CAPTION_REACH:]):
-        if token.isalpha() or token == "#":
+        if _is_word(token):
             words.insert(0, token)
         elif _is_figure(token) and len("".join(words)) > 2:
             break

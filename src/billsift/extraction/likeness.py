@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from functools import cache
-from itertools import combinations, takewhile
+from itertools import combinations, compress, takewhile
 from statistics import median
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ from billsift.values.locales import load
 ACROSS, DOWN = 0.008, 0.012
 _PHRASE_WORDS, _FIRST_MARKS, _LAST_MARKS, _LONG_PHRASE, _FIT_MARKS = 4, 60, 25, 10, 20
 _FEWEST_MARKS, _MANY_PHRASES = 16, 18
-_TITLE_ROWS, _TITLE_WORDS = 12, 5
+_TITLE_ROWS, _TITLE_WORDS, _TITLE_NEIGHBOURS = 12, 5, 3
 
 
 class Place(NamedTuple):
@@ -58,15 +58,18 @@ def page_marks(sheet: Sheet) -> Marks:
 
 
 @cache
-def _title_words() -> frozenset[str]:
-    return frozenset(" ".join(load("pages")["titles"].values()).split())
+def title_kinds() -> dict[str, str]:
+    return {word: kind for kind, words in load("pages")["titles"].items() for word in words.split()}
 
 
 def title_words(sheet: Sheet) -> frozenset[str]:
-    """The words near the top that name a kind of document."""
-    short = (sheet.rows[:-1] < _TITLE_ROWS) | (np.diff(sheet.group_boxes[:-1, 1::2])[:, 0] > 1.3 * sheet.line_height)
-    short &= np.diff(sheet.words_before[[sheet.group_starts[:-1], sheet.group_ends[:-1]]], axis=0)[0] <= _TITLE_WORDS
-    return _title_words().intersection(token for i in np.flatnonzero(short) for token in group_tokens(sheet, i))
+    """The words that name a kind of document, in short groups that stand near the top or in large type."""
+    boxes = sheet.group_boxes
+    uncrowded = np.bincount(sheet.rows[:-1])[sheet.rows] <= _TITLE_NEIGHBOURS + 1
+    prominent = ((sheet.rows < _TITLE_ROWS) & uncrowded) | (boxes[:, 3] - boxes[:, 1] > 1.3 * sheet.line_height)
+    short = sheet.words_before[sheet.group_ends] - sheet.words_before[sheet.group_starts] <= _TITLE_WORDS
+    in_title = np.repeat(prominent & short, sheet.group_ends - sheet.group_starts)
+    return frozenset(title_kinds().keys() & compress(sheet.tokens, in_title.tolist()))
 
 
 def _shortened(text: str) -> list[str]:

@@ -1,10 +1,52 @@
 """Where one invoice ends and the next begins."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from billsift.extraction.analysis import ScoredPage
+from billsift.extraction.splitting_facts import Guess, PageFacts, page_facts
 from billsift.invoice import Reason
+
+# What each sign adds to the log odds that a page opens a new invoice. Signs run from 0 to 1.
+WEIGHTS = {
+    "any_page": -5.5,
+    # Page markers
+    "marked_first": 4.5,
+    "marked_later": -4.0,
+    "marked_next": -5.0,
+    "more_pages_announced": -2.0,
+    "last_page_passed": 2.5,
+    "continued": -2.5,
+    # Its values, against those of the invoice so far
+    "same_number": -6.5,
+    "number_recurs": -2.0,
+    "new_number": 3.5,
+    "other_number": 2.0,
+    "date_recurs": -3.0,
+    "new_date": 3.0,
+    "same_total": -4.0,
+    "second_total": 2.5,
+    "nothing_new": -5.0,
+    # The invoice so far
+    "total_to_come": -3.0,
+    "nothing_before": -3.0,
+    "cover_before": -16.0,
+    # Its looks
+    "title": 2.0,
+    "title_and_total": 2.5,
+    "other_title": -2.5,
+    "attachment": -4.5,
+    "letterhead": 3.0,
+    "head_repeated": 2.5,
+    "form_repeated": 1.0,
+    "unrelated": 1.5,
+    "other_paper": 1.5,
+    "no_money": -3.5,
+    "opens_with_amounts": -3.0,
+}
+# Closer to even than this, a person should look.
+DOUBT = 2.0
+_SURE, _OWN_VALUES, _MISREAD_SHARE, _TELLING_LENGTH = 0.85, 0.7, 0.1, 4
 
 
 class Part(NamedTuple):
@@ -12,5 +54,120 @@ class Part(NamedTuple):
     doubts: tuple[Reason, ...] = ()
 
 
+class Run:
+    """The invoice so far."""
+
+    def __init__(self, first: PageFacts) -> None:
+        self.first = self.last = first
+        self.count, self.has_money = 0, False
+        self.values: set[Hashable] = set()
+        self.number = self.date = self.total = Guess()
+        self.totals: set[Hashable] = set()
+        self.add(first)
+
+    def add(self, page: PageFacts) -> None:
+        self.last, self.count = page, self.count + 1
+        self.has_money |= page.has_money
+        self.values |= page.values
+        self.totals.add(page.total.key)
+        self.total = max(self.total, page.total, key=lambda guess: guess.belief)
+        self.number, self.date = _earlier(self.number, page.number), _earlier(self.date, page.date)
+
+
+def _earlier(earlier: Guess, later: Guess) -> Guess:
+    return earlier if earlier.belief >= min(later.belief, _SURE) else later
+
+
+def _marker_signs(run: Run, page: PageFacts) -> dict[str, float]:
+    before, marker = run.last.marker, page.marker
+    number = marker.number if marker else 0
+    follows = marker and before and number == before.number + 1 and marker.of == before.of
+    return {
+        "marked_first": number == 1,
+        "marked_later": number > 1,
+        "marked_next": bool(follows or number == run.count + 1),
+        "more_pages_announced": bool(before and before.number < (before.of or 0) and number != 1),
+        "last_page_passed": bool(before and before.number == before.of),
+    }
+
+
+def _other_paper(first: PageFacts, second: PageFacts) -> bool:
+    """Scans are measured in pixels, and a page may be turned."""
+    (a, b), (c, d) = sorted(first.size[:2]), sorted(second.size[:2])
+    return first.size[2] != second.size[2] or abs(a / b - c / d) > 0.02
+
+
+def _overlap(first: set[str], second: set[str]) -> float:
+    return len(first & second) / max(len(first | second), 1)
+
+
+def signs(run: Run, page: PageFacts) -> dict[str, float]:
+    number, date, total = (
+        guess.belief * (guess.key not in run.values) for guess in (page.number, page.date, page.total)
+    )
+    same_number = page.number.key == run.number.key
+    second_total = total * run.total.belief * (run.total.key not in page.values)
+    nothing_before = 1 - max(run.number.belief, run.total.belief)
+    titled = bool(page.titles - {"other"})
+    telling = len(str(run.number.key)) >= _TELLING_LENGTH
+    return _marker_signs(run, page) | {
+        "any_page": 1.0,
+        "same_number": same_number * max(page.number.belief, run.number.belief) * (1.0 if telling else 0.5),
+        "number_recurs": (telling and run.number.key in page.values) * run.number.belief,
+        "new_number": number,
+        "other_number": (not same_number) * page.number.belief * run.number.belief * max(date, total),
+        "new_date": date,
+        "same_total": (page.total.key in run.totals) * page.total.belief,
+        "second_total": second_total,
+        "nothing_new": len(page.values - run.values) <= _MISREAD_SHARE * len(page.values),
+        "total_to_come": 1 - run.total.belief,
+        "nothing_before": nothing_before,
+        "cover_before": nothing_before * (not run.has_money),
+        "title": titled,
+        "title_and_total": titled * total,
+        "other_title": page.titles == {"other"},
+        "letterhead": page.letterhead * max(number, date, total),
+        "form_repeated": _overlap(page.words, run.first.words) * second_total,
+        "unrelated": (1 - _overlap(page.head, run.first.head)) * min(max(number, date), total),
+        "opens_with_amounts": page.opens_with_amounts,
+        "date_recurs": (run.date.key in page.values) * run.date.belief,
+        "no_money": not page.has_money,
+        "attachment": page.attachment,
+        "continued": page.continues or run.last.is_continued,
+        "head_repeated": _overlap(page.head, run.first.head) * max(number, date),
+        "other_paper": _other_paper(run.last, page),
+    }
+
+
+def _has_own_values(found: dict[str, float]) -> bool:
+    """Two of a number, a date and a total. Whatever joins such a page to the last, it may be a bill that is lost."""
+    own = (max(found["new_number"], found["other_number"]), found["new_date"], found["second_total"])
+    return sorted(own)[1] > _OWN_VALUES
+
+
+def _doubt(message: str) -> tuple[Reason]:
+    return (Reason("split_in_doubt", None, message),)
+
+
 def split(pages: Sequence[ScoredPage]) -> list[Part]:
-    return [Part(list(pages))]
+    """Pages without text stay with the invoice before them, or at the start with the first."""
+    if len(pages) < 2:
+        return [Part(list(pages))]
+    parts, run = [Part([])], None
+    for page in pages:
+        facts = page_facts(page.sheet, page.scores.logits) if page.scores else None
+        if facts and run:
+            found, number = signs(run, facts), page.sheet.page.number
+            odds = sum(WEIGHTS[name] * value for name, value in found.items())
+            last = parts[-1]
+            if odds > 0:
+                doubts = _doubt(f"page {number} may belong to the invoice before it") if odds < DOUBT else ()
+                parts[-1:], run = [Part(last.pages, last.doubts + doubts), Part([], doubts)], Run(facts)
+            else:
+                if (odds > -DOUBT or _has_own_values(found)) and not last.doubts:
+                    parts[-1] = Part(last.pages, _doubt(f"another invoice may start on page {number}"))
+                run.add(facts)
+        elif facts:
+            run = Run(facts)
+        parts[-1].pages.append(page)
+    return parts
