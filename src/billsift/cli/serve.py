@@ -9,6 +9,7 @@ from errno import EADDRINUSE
 from pathlib import Path
 
 from billsift.cli.extract import _positive
+from billsift.cli.reading_options import add_reading_options, reading_options
 from billsift.errors import UsageError, require
 
 
@@ -23,13 +24,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--max-upload", type=_positive, default=100, metavar="MB", help="the largest file; default: 100")
     add("--max-queue", type=_positive, default=500, metavar="N", help="files waiting to be read; default: 500")
     add("--model", type=Path, metavar="FILE", help="a model from `billsift train`, in place of the shipped one")
-    add("--ignore-xml", action="store_true", help="read the page, not the e-invoice embedded in a PDF")
-    add("--password", metavar="P", help="for encrypted PDFs")
-    add("--date-order", choices=("dmy", "mdy"), help="how to read 5/6/2025 where the document does not settle it")
+    add_reading_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    from billsift.document import Options
     from billsift.server.settings import Settings
 
     settings = Settings(
@@ -38,7 +36,7 @@ def run(args: argparse.Namespace) -> int:
         allowed_hosts=tuple(args.allow_host),
         token=(args.token or os.environ.get("BILLSIFT_TOKEN", "")).strip() or None,
         model=args.model,
-        options=Options(args.password, args.ignore_xml, args.date_order),
+        options=reading_options(args),
         workers=args.workers,
         max_bytes=args.max_upload * 10**6,
         max_queue=args.max_queue,

@@ -43,6 +43,7 @@ class Service:
 def running(settings: Settings) -> Iterator[Service]:
     """Raises UsageError for a data folder or a model that cannot be used."""
     job = Job.checked(settings.options, settings.model)
+    job.warm_up()
     with ExitStack() as stack:
         folder = stack.enter_context(Folder(settings.data).owned())
         renderers = stack.enter_context(Pool(2, timeout=_RENDER_TIMEOUT))

@@ -28,7 +28,12 @@ export function dialog({ title, body, confirm, cancel = "Cancel", submit = () =>
       node.remove();
       resolve(entries);
     };
-    const footer = h("footer", {}, cancel && h("button", { type: "button", onclick: () => node.close() }, cancel), button);
+    const footer = h(
+      "footer",
+      {},
+      cancel && h("button", { type: "button", onclick: () => node.close() }, cancel),
+      button,
+    );
     const form = h("form", { onsubmit }, h("h2", {}, title), body, problem, footer);
     const node = h(wide ? "dialog.wide" : "dialog", { onclose, "aria-label": title }, form);
     document.body.append(node);
@@ -46,7 +51,11 @@ export function signIn() {
   const ask = () =>
     dialog({
       title: "Sign in",
-      body: labelled("The token that this server was started with", { name: "token", type: "password", required: true }),
+      body: labelled("The token that this server was started with", {
+        name: "token",
+        type: "password",
+        required: true,
+      }),
       confirm: "Sign in",
       cancel: null,
       submit: (entries) => post("session", entries),
@@ -58,7 +67,11 @@ export function signIn() {
 export function askName() {
   return dialog({
     title: "Your name",
-    body: labelled("Shown beside your changes in each invoice’s history", { name: "name", value: reviewer.name, maxlength: 80 }),
+    body: labelled("Shown beside your changes in each invoice’s history", {
+      name: "name",
+      value: reviewer.name,
+      maxlength: 80,
+    }),
     confirm: "Save",
     submit: ({ name }) => (reviewer.name = name.trim()),
   });
@@ -66,7 +79,16 @@ export function askName() {
 
 export function showShortcuts() {
   const line = ([chords, text]) =>
-    h("li", {}, text, h("span", {}, chords.split(" ").map((chord) => h("kbd", {}, keyLabel(chord)))));
+    h(
+      "li",
+      {},
+      text,
+      h(
+        "span",
+        {},
+        chords.split(" ").map((chord) => h("kbd", {}, keyLabel(chord))),
+      ),
+    );
   const groups = Object.entries(SHORTCUTS).map(([name, lines]) =>
     h("section", {}, h("h3", {}, name), h("ul", {}, lines.map(line))),
   );

@@ -16,24 +16,42 @@ function type(schema = {}) {
 }
 
 function table(title, rows) {
-  const row = ([name, kind, text]) => h("tr", {}, h("td", {}, h("code", {}, name)), h("td.muted", {}, kind), h("td", {}, prose(text)));
+  const row = ([name, kind, text]) =>
+    h("tr", {}, h("td", {}, h("code", {}, name)), h("td.muted", {}, kind), h("td", {}, prose(text)));
   return rows.length > 0 && [h("h3", {}, title), h("table", {}, rows.map(row))];
 }
 
 function properties({ properties = {}, required = [] }) {
-  return Object.entries(properties).map(([name, schema]) => [name, [type(schema), required.includes(name) && ", required"], schema.description]);
+  return Object.entries(properties).map(([name, schema]) => [
+    name,
+    [type(schema), required.includes(name) && ", required"],
+    schema.description,
+  ]);
 }
 
 function operation(path, method, { summary, description, parameters = [], requestBody, responses }, schemas) {
   const [[media, { schema }] = [null, {}]] = Object.entries(requestBody?.content ?? {});
   const body = schema?.$ref ? schemas[schema.$ref.split("/").at(-1)] : schema;
-  const answer = ([code, response]) => [code, type(Object.values(response.content ?? {})[0]?.schema), response.description];
+  const answer = ([code, response]) => [
+    code,
+    type(Object.values(response.content ?? {})[0]?.schema),
+    response.description,
+  ];
   return h(
     "details",
     {},
-    h("summary", {}, h(`span.badge.${method === "get" ? "ok" : "held"}`, {}, method.toUpperCase()), h("code", {}, path), h("span.muted", {}, summary[0] + summary.slice(1).toLowerCase())),
+    h(
+      "summary",
+      {},
+      h(`span.badge.${method === "get" ? "ok" : "held"}`, {}, method.toUpperCase()),
+      h("code", {}, path),
+      h("span.muted", {}, summary[0] + summary.slice(1).toLowerCase()),
+    ),
     description && h("p", {}, prose(description)),
-    table("Parameters", parameters.map((parameter) => [parameter.name, type(parameter.schema), parameter.description])),
+    table(
+      "Parameters",
+      parameters.map((parameter) => [parameter.name, type(parameter.schema), parameter.description]),
+    ),
     body && table(`Body (${media})`, properties(body)),
     table("Responses", Object.entries(responses).map(answer)),
   );
@@ -53,5 +71,7 @@ fill(
   h("p", {}, h("a", { href: "/openapi.json" }, "openapi.json"), " · ", h("a", { href: "/" }, "Review page")),
   Object.entries(groups).map(([tag, operations]) => [h("h2", {}, tag), operations]),
   h("h2", {}, "Schemas"),
-  Object.entries(components.schemas).map(([name, schema]) => h("section", { id: name }, table(name, properties(schema)))),
+  Object.entries(components.schemas).map(([name, schema]) =>
+    h("section", { id: name }, table(name, properties(schema))),
+  ),
 );

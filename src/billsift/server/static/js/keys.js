@@ -11,7 +11,11 @@ export function chordOf(event) {
   const [ctrl, alt] = MAC ? [event.metaKey, event.ctrlKey] : [event.ctrlKey, event.altKey];
   if (!ctrl && !alt) return event.key;
   // Some layouts need Shift for their digits.
-  const key = /^Digit/.test(event.code) ? event.code.at(-1) : event.key.length === 1 ? event.key.toUpperCase() : event.key;
+  const key = /^Digit/.test(event.code)
+    ? event.code.at(-1)
+    : event.key.length === 1
+      ? event.key.toUpperCase()
+      : event.key;
   return `${ctrl ? "Ctrl+" : ""}${alt ? "Alt+" : ""}${key}`;
 }
 

@@ -6,7 +6,12 @@ export function toast(text, { action, failed = false } = {}) {
     node.remove();
     action.run();
   };
-  const node = h(failed ? "div.toast.failed" : "div.toast", {}, text, action && h("button", { onclick: run }, action.label));
+  const node = h(
+    failed ? "div.toast.failed" : "div.toast",
+    {},
+    text,
+    action && h("button", { onclick: run }, action.label),
+  );
   document.getElementById("toasts").replaceChildren(node);
   setTimeout(() => node.remove(), action || failed ? 8000 : 4000);
 }

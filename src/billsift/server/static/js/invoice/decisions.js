@@ -14,7 +14,8 @@ async function question(record, state) {
   if (state === "approved") {
     const { document_type: type, fields } = record.invoice;
     const warnings = record.flags.map(({ message }) => sentence(message));
-    if (type === "other") warnings.push("This is marked as not an invoice, and it would be exported with the invoices.");
+    if (type === "other")
+      warnings.push("This is marked as not an invoice, and it would be exported with the invoices.");
     else if (fields.total.value === null) warnings.push("This invoice has no total.");
     if (!warnings.length) return {};
     const body = warnings.map((text) => h("p", {}, text));
@@ -22,7 +23,11 @@ async function question(record, state) {
     return accepted && { accept: record.flags.map(({ code }) => code) };
   }
   const verb = state === "held" ? "Hold" : "Reject";
-  return dialog({ title: `${verb} this invoice`, body: labelled("Note (optional)", { name: "note", maxlength: 500 }), confirm: verb });
+  return dialog({
+    title: `${verb} this invoice`,
+    body: labelled("Note (optional)", { name: "note", maxlength: 500 }),
+    confirm: verb,
+  });
 }
 
 /** Resolves to whether the decision was made. */
@@ -31,9 +36,14 @@ export async function decide(editor, state) {
   if (!answers) return false;
   const record = await editor.send("decision", { state, ...answers });
   const { fields, file } = record.invoice;
-  const learned = state === "approved" && record.taught && record.corrected.length ? " This vendor’s other invoices learn from it." : "";
+  const learned =
+    state === "approved" && record.taught && record.corrected.length
+      ? " This vendor’s other invoices learn from it."
+      : "";
   lastDecided = record;
-  toast(`${VERBS[state]}: ${fields.invoice_number.value ?? file}.${learned}`, { action: { label: "Undo", run: undoDecision } });
+  toast(`${VERBS[state]}: ${fields.invoice_number.value ?? file}.${learned}`, {
+    action: { label: "Undo", run: undoDecision },
+  });
   return true;
 }
 

@@ -24,7 +24,9 @@ export class Editor {
       if (conflicts !== this.conflicts) throw Object.assign(new Error("Not saved."), { status: 409 });
       const { id, version } = this.record;
       try {
-        this.#show(await post(`invoices/${id}/${action}`, { version, ...(typeof body === "function" ? body() : body) }));
+        this.#show(
+          await post(`invoices/${id}/${action}`, { version, ...(typeof body === "function" ? body() : body) }),
+        );
         return this.record;
       } catch (error) {
         if (error.status === 409) {
@@ -49,7 +51,10 @@ export class Editor {
     const fresh = await get(`invoices/${before.id}`).catch(() => before);
     if (this.#pending || this.record !== before || busy() || JSON.stringify(fresh) === JSON.stringify(before)) return;
     const last = fresh.history.at(-1);
-    const cause = last.kind === "reread" ? "A lesson has just changed this invoice." : `${last.by ?? "Someone"} has just changed this invoice.`;
+    const cause =
+      last.kind === "reread"
+        ? "A lesson has just changed this invoice."
+        : `${last.by ?? "Someone"} has just changed this invoice.`;
     this.#show(fresh, fresh.version !== before.version && !before.invoice.error ? cause : undefined);
   }
 

@@ -12,12 +12,27 @@ export class Field {
     const attributes = { id: `field-${name}`, "aria-describedby": `notes-${name}`, onfocus };
     this.input =
       name === "document_type"
-        ? h("select", attributes, Object.entries(TYPES).map(([value, text]) => h("option", { value }, text)))
+        ? h(
+            "select",
+            attributes,
+            Object.entries(TYPES).map(([value, text]) => h("option", { value }, text)),
+          )
         : Entry.input(attributes);
-    this.entry = new Entry(this.input, (text) => this.#correct({ text, ...this.#selection }), () => this.draw());
+    this.entry = new Entry(
+      this.input,
+      (text) => this.#correct({ text, ...this.#selection }),
+      () => this.draw(),
+    );
     this.mark = h("span.mark");
     this.notes = h("div.notes", { id: `notes-${name}` });
-    this.node = h("div.field", { "data-field": name }, h("label", { for: attributes.id, onmousedown: keepFocus }, FIELD_NAMES[name]), this.input, this.mark, this.notes);
+    this.node = h(
+      "div.field",
+      { "data-field": name },
+      h("label", { for: attributes.id, onmousedown: keepFocus }, FIELD_NAMES[name]),
+      this.input,
+      this.mark,
+      this.notes,
+    );
     this.input.addEventListener("keydown", (event) => this.#onkey(event));
     if (name === "document_type") this.input.addEventListener("change", () => this.entry.commit());
   }
@@ -33,7 +48,9 @@ export class Field {
 
   get choices() {
     const readings = this.entry.problem?.choices ?? [];
-    return readings.length ? readings.map((value) => ({ value, ...this.#selection })) : this.found.alternatives.slice(0, 3);
+    return readings.length
+      ? readings.map((value) => ({ value, ...this.#selection }))
+      : this.found.alternatives.slice(0, 3);
   }
 
   /** Take words from the page. If they are no such value, they stay as a draft that keeps their box. */
@@ -83,7 +100,8 @@ export class Field {
       onmouseenter: () => this.onpreview(choice),
       onmouseleave: () => this.onpreview(null),
     };
-    const text = choice.value === null ? "Not on the invoice" : /_date$/.test(this.name) ? day(choice.value) : choice.value;
+    const text =
+      choice.value === null ? "Not on the invoice" : /_date$/.test(this.name) ? day(choice.value) : choice.value;
     return h("button.chip", attributes, h("kbd", {}, String(index + 1)), h("span", {}, text));
   }
 
@@ -98,7 +116,10 @@ export class Field {
     this.node.classList.toggle("doubtful", reasons.length > 0);
     this.node.classList.toggle("corrected", corrected);
     this.node.classList.toggle("refused", Boolean(entry.problem));
-    const confidence = found.confidence != null && (found.value != null || reasons.length > 0) && `${Math.floor(found.confidence * 100)}%`;
+    const confidence =
+      found.confidence != null &&
+      (found.value != null || reasons.length > 0) &&
+      `${Math.floor(found.confidence * 100)}%`;
     this.mark.title = corrected ? "Set by a person" : "Confidence";
     fill(this.mark, corrected ? icon("check") : confidence);
     fill(
@@ -106,7 +127,13 @@ export class Field {
       entry.problem && h("p.problem", { role: "alert" }, sentence(entry.message)),
       reasons.map(({ message }) => h("p.reason", {}, sentence(message))),
       hint && h("p.muted", {}, hint),
-      editor.editable && this.choices.length > 0 && h("div.chips", {}, this.choices.map((choice, index) => this.#choice(choice, index))),
+      editor.editable &&
+        this.choices.length > 0 &&
+        h(
+          "div.chips",
+          {},
+          this.choices.map((choice, index) => this.#choice(choice, index)),
+        ),
     );
   }
 }

@@ -15,7 +15,12 @@ export class Form {
     Object.assign(this, { editor, onfinished });
     this.fields = [];
     this.groups = Object.entries(FIELD_GROUPS).map(([title, names]) =>
-      h("section", {}, h("h3", {}, title), Object.keys(names).map((name) => this.#addField(name).node)),
+      h(
+        "section",
+        {},
+        h("h3", {}, title),
+        Object.keys(names).map((name) => this.#addField(name).node),
+      ),
     );
     this.items = new Items(editor, (target) => this.#aim(target));
     const onwords = (words, boxName) => this.#takeWords(words, boxName);
@@ -25,7 +30,13 @@ export class Form {
 
   #addField(name) {
     const field = new Field(name, this.editor, {
-      onfocus: () => this.#aim({ name, label: FIELD_NAMES[name], input: field.input, take: name !== "document_type" && ((words) => field.take(words)) }),
+      onfocus: () =>
+        this.#aim({
+          name,
+          label: FIELD_NAMES[name],
+          input: field.input,
+          take: name !== "document_type" && ((words) => field.take(words)),
+        }),
       onpreview: (choice) => {
         this.#preview = choice;
         this.#mark();
@@ -65,11 +76,26 @@ export class Form {
     if (!this.viewer) return;
     const { record, editable } = this.editor;
     const kind = (name, usual) => (name === this.#target?.name ? `${usual} active` : usual);
-    const rows = record.invoice.line_items.map((item, index) => ({ ...item, name: `item-${index}`, label: `Row ${index + 1}`, kind: kind(`item-${index}`, "row") }));
-    const values = this.fields.map(({ name, found, reasons }) => ({ ...found, name, label: FIELD_NAMES[name], kind: kind(name, reasons.length ? "doubtful" : "sure") }));
+    const rows = record.invoice.line_items.map((item, index) => ({
+      ...item,
+      name: `item-${index}`,
+      label: `Row ${index + 1}`,
+      kind: kind(`item-${index}`, "row"),
+    }));
+    const values = this.fields.map(({ name, found, reasons }) => ({
+      ...found,
+      name,
+      label: FIELD_NAMES[name],
+      kind: kind(name, reasons.length ? "doubtful" : "sure"),
+    }));
     const choices = this.fields.find(({ name }) => name === this.#target?.name)?.choices ?? [];
     const others = editable ? choices.map((choice) => ({ ...choice, label: "Alternative", kind: "alternative" })) : [];
-    this.viewer.mark([...rows, ...others, ...values, ...(this.#preview ? [{ ...this.#preview, kind: "alternative active" }] : [])]);
+    this.viewer.mark([
+      ...rows,
+      ...others,
+      ...values,
+      ...(this.#preview ? [{ ...this.#preview, kind: "alternative active" }] : []),
+    ]);
     const taking = editable && this.#target?.take;
     fill(this.viewer.hint, taking && ["Click or drag over words to set ", h("strong", {}, this.#target.label)]);
     this.viewer.node.classList.toggle("picking", Boolean(taking));
@@ -97,7 +123,9 @@ export class Form {
   /** Focus the first doubtful field after `from`, going round. Returns whether there is one. */
   focusDoubt(from) {
     const at = this.fields.indexOf(from);
-    const doubtful = [...this.fields.slice(at + 1), ...this.fields.slice(0, Math.max(at, 0))].find(({ reasons }) => reasons.length);
+    const doubtful = [...this.fields.slice(at + 1), ...this.fields.slice(0, Math.max(at, 0))].find(
+      ({ reasons }) => reasons.length,
+    );
     doubtful?.input.focus();
     return Boolean(doubtful);
   }

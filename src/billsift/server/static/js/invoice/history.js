@@ -16,7 +16,13 @@ const DESCRIPTIONS = {
   correction: change,
   line_items: ({ rows }) => `Line items edited (${count(rows, "row")})`,
   decision: ({ state, note, unseen }) => [DECISIONS[state], unseen && " unseen", note && `: ${note}`],
-  undo: ({ event }, history) => ["Undone: ", describe(history.find(({ id }) => id === event), history)],
+  undo: ({ event }, history) => [
+    "Undone: ",
+    describe(
+      history.find(({ id }) => id === event),
+      history,
+    ),
+  ],
   split: ({ parts }) => `File divided into ${parts.map(pageRange).join(", ")}`,
   export: ({ name }) => `Exported in ${name}`,
 };
@@ -30,7 +36,12 @@ export function historyList(history, undo) {
     h(
       event.undone ? "li.undone" : "li",
       {},
-      h("div.grow", {}, h("div.what", {}, describe(event, history)), h("small", {}, [event.by, moment(event.at)].filter(Boolean).join(" · "))),
+      h(
+        "div.grow",
+        {},
+        h("div.what", {}, describe(event, history)),
+        h("small", {}, [event.by, moment(event.at)].filter(Boolean).join(" · ")),
+      ),
       event.undoable && h("button.quiet", { onmousedown: keepFocus, onclick: () => undo(event) }, "Undo"),
     );
   return h("ol.history", {}, history.toReversed().map(line));

@@ -23,9 +23,18 @@ export class Items {
     this.body = h("tbody");
     this.problem = h("p.problem", { role: "alert" });
     this.add = h("button.quiet", { onclick: () => this.#insert(this.rows.length) }, icon("plus"), "Add a row");
-    const head = [...Object.entries(CELLS).map(([cell, name]) => h(`th.${cell}`, { scope: "col" }, name)), h("th.tools")];
+    const head = [
+      ...Object.entries(CELLS).map(([cell, name]) => h(`th.${cell}`, { scope: "col" }, name)),
+      h("th.tools"),
+    ];
     const table = h("table", {}, h("thead", {}, h("tr", {}, head)), this.body);
-    this.node = h("details.items", { ontoggle: () => this.draw() }, this.summary, h("div.grid", {}, table), h("footer", {}, this.add, this.problem));
+    this.node = h(
+      "details.items",
+      { ontoggle: () => this.draw() },
+      this.summary,
+      h("div.grid", {}, table),
+      h("footer", {}, this.add, this.problem),
+    );
     this.node.open = localStorage.getItem("items") === "open" || (editor.editable && this.#reasons.length > 0);
     this.summary.addEventListener("click", () => localStorage.setItem("items", this.node.open ? "closed" : "open"));
   }
@@ -68,7 +77,9 @@ export class Items {
     const entries = {};
     const cells = Object.entries(CELLS).map(([cell, name]) => {
       const save = (text, place) =>
-        this.#send((items) => items.with(index, { ...items[index], ...(!items[index].box && place), typed: { [cell]: text } }));
+        this.#send((items) =>
+          items.with(index, { ...items[index], ...(!items[index].box && place), typed: { [cell]: text } }),
+        );
       const take = ({ text, page, box }) => {
         input.value = text;
         return entries[cell].submit(() => save(text, { page, box }));
@@ -106,7 +117,8 @@ export class Items {
     const sum = amounts.reduce((total, text) => total + Number(text), 0);
     const wrong = items.filter((item) => item.adds_up === false).length;
     const doubts = [...this.#reasons.map(({ message }) => sentence(message))];
-    if (wrong && !doubts.length) doubts.push(`Quantity × price is not the amount in ${wrong === 1 ? "one row" : `${wrong} rows`}.`);
+    if (wrong && !doubts.length)
+      doubts.push(`Quantity × price is not the amount in ${wrong === 1 ? "one row" : `${wrong} rows`}.`);
     fill(
       this.summary,
       icon("next"),

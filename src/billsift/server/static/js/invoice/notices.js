@@ -12,7 +12,12 @@ export function notices({ state, flags, parts, note, invoice }, conflict) {
     notice("flag", h("strong", {}, `${FLAGS[code]}. `), sentence(message), other && [" ", link(other, "Compare")]);
   return [
     conflict && notice("conflict", sentence(conflict), " You are looking at the latest version."),
-    state === "replaced" && notice("conflict", "These pages were divided anew. ", parts.length > 0 && link(parts[0].id, "Open the first invoice of the file")),
+    state === "replaced" &&
+      notice(
+        "conflict",
+        "These pages were divided anew. ",
+        parts.length > 0 && link(parts[0].id, "Open the first invoice of the file"),
+      ),
     note && notice("doubt", h("strong", {}, "Note: "), note),
     flags.map(flag),
     invoice.reasons.filter(({ field }) => !FIELD_NAMES[field]).map(({ message }) => notice("doubt", sentence(message))),

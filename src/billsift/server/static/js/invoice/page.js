@@ -64,7 +64,8 @@ export class PageView {
 
   /** Each mark is {box, kind, name, label}. */
   mark(marks) {
-    const draw = ({ box, kind, name, label }) => fill(rect(box, { class: `box ${kind}`, "data-name": name, rx: 2 }, 2), svg("title", {}, label));
+    const draw = ({ box, kind, name, label }) =>
+      fill(rect(box, { class: `box ${kind}`, "data-name": name, rx: 2 }, 2), svg("title", {}, label));
     fill(this.boxes, marks.map(draw));
   }
 
@@ -77,7 +78,9 @@ export class PageView {
   #wordsIn([left, top, right, bottom]) {
     const touched = (inset) =>
       this.words.filter(({ box }) => {
-        const [dx, dy] = [0, 1].map((axis) => (axis === (this.#turn % 180 ? 0 : 1) ? inset * (box[axis + 2] - box[axis]) : 0));
+        const [dx, dy] = [0, 1].map((axis) =>
+          axis === (this.#turn % 180 ? 0 : 1) ? inset * (box[axis + 2] - box[axis]) : 0,
+        );
         return box[0] + dx <= right && box[2] - dx >= left && box[1] + dy <= bottom && box[3] - dy >= top;
       });
     const words = touched(0.25);
@@ -104,7 +107,11 @@ export class PageView {
     });
     this.node.addEventListener("pointermove", (event) => {
       const { area, words } = selection(event);
-      fill(this.picked, words.map(({ box }) => rect(box, { class: "word" }, 1)), area && rect(area, { class: "lasso" }));
+      fill(
+        this.picked,
+        words.map(({ box }) => rect(box, { class: "word" }, 1)),
+        area && rect(area, { class: "lasso" }),
+      );
     });
     this.node.addEventListener("pointerup", (event) => {
       if (!start) return;

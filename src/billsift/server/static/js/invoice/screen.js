@@ -21,7 +21,10 @@ export class Screen {
   constructor(root, record, go) {
     Object.assign(this, { root, go });
     this.editor = new Editor(record, (conflict) => this.#changed(conflict));
-    this.form = new Form(this.editor, { onsplit: () => this.#split(), onfinished: () => this.actions.querySelector(".primary")?.focus() });
+    this.form = new Form(this.editor, {
+      onsplit: () => this.#split(),
+      onfinished: () => this.actions.querySelector(".primary")?.focus(),
+    });
     this.title = h("div.title");
     this.left = h("span.muted.roomy");
     this.notices = h("div.notices");
@@ -30,15 +33,29 @@ export class Screen {
     this.unreadable = Boolean(record.invoice.error);
     const { form, unreadable } = this;
     const details = h("div.scroll", {}, this.notices, !unreadable && form.groups, this.history);
-    const paper = h("div.paper", {}, unreadable || !form.viewer ? this.#noPages() : form.viewer.node, !unreadable && form.items.node);
-    fill(root, this.#bar(), h("div.invoice", { "data-id": record.id }, paper, h("aside.panel", {}, details, this.actions)));
+    const paper = h(
+      "div.paper",
+      {},
+      unreadable || !form.viewer ? this.#noPages() : form.viewer.node,
+      !unreadable && form.items.node,
+    );
+    fill(
+      root,
+      this.#bar(),
+      h("div.invoice", { "data-id": record.id }, paper, h("aside.panel", {}, details, this.actions)),
+    );
     this.#draw();
     if (this.editor.editable) form.focusDoubt();
   }
 
   #bar() {
     const { file, invoice } = this.editor.record;
-    const original = { href: `/api/files/${file}`, download: true, title: "Download the original", "aria-label": "Download the original" };
+    const original = {
+      href: `/api/files/${file}`,
+      download: true,
+      title: "Download the original",
+      "aria-label": "Download the original",
+    };
     return h(
       "header.bar",
       {},
@@ -54,15 +71,22 @@ export class Screen {
 
   #noPages() {
     const { id, invoice } = this.editor.record;
-    if (!invoice.error) return placeholder("file", "An e-invoice", "Its values come from XML data, so there is no page to show.");
+    if (!invoice.error)
+      return placeholder("file", "An e-invoice", "Its values come from XML data, so there is no page to show.");
     const again = () => post(`invoices/${id}/retry`).then(() => toast("Reading the file again…"), toastError);
-    return placeholder("warning", "This file could not be read", sentence(invoice.error), h("button", { onclick: again }, "Try again"));
+    return placeholder(
+      "warning",
+      "This file could not be read",
+      sentence(invoice.error),
+      h("button", { onclick: again }, "Try again"),
+    );
   }
 
   #changed(conflict) {
     const { record } = this.editor;
     if (this.closed) return;
-    if (this.unreadable && record.state === "replaced") return record.parts.length ? this.go.to(record.parts[0]) : this.go.queue();
+    if (this.unreadable && record.state === "replaced")
+      return record.parts.length ? this.go.to(record.parts[0]) : this.go.queue();
     if (this.unreadable && !record.invoice.error) return this.go.to(record);
     forgetDecision();
     this.#draw(conflict);
@@ -75,9 +99,18 @@ export class Screen {
     const name = [fields.vendor_name.value, fields.invoice_number.value].filter(Boolean).join(" · ") || member || file;
     const source = [file, member, record.parts.length > 1 && pageRange(pages)].filter(Boolean).join(" › ");
     document.title = `${name} – billsift`;
-    fill(this.title, h("h1", {}, name), badge(record.state, record.flags.length ? "review" : record.invoice.status), name !== source && h("span.muted.roomy", {}, source));
+    fill(
+      this.title,
+      h("h1", {}, name),
+      badge(record.state, record.flags.length ? "review" : record.invoice.status),
+      name !== source && h("span.muted.roomy", {}, source),
+    );
     fill(this.notices, notices(record, conflict));
-    fill(this.history, h("h3", {}, "History"), historyList(record.history, (event) => this.#undo(event)));
+    fill(
+      this.history,
+      h("h3", {}, "History"),
+      historyList(record.history, (event) => this.#undo(event)),
+    );
     if (this.actions.dataset.state !== record.state) fill(this.actions, this.#buttons());
     this.actions.dataset.state = record.state;
     this.form.draw();
@@ -92,9 +125,15 @@ export class Screen {
   #buttons() {
     const { state } = this.editor.record;
     const button = (selector, text, chord) =>
-      h(selector, { onclick: this.keys[chord], "aria-label": text, title: keyLabel(chord) }, text, h("kbd", {}, keyLabel(chord).replace("Enter", "↵")));
+      h(
+        selector,
+        { onclick: this.keys[chord], "aria-label": text, title: keyLabel(chord) },
+        text,
+        h("kbd", {}, keyLabel(chord)),
+      );
     if (state === "replaced") return button("button.primary", "Next", "Alt+N");
-    if (state === "approved" || state === "rejected") return [button("button", "Reopen", "Alt+O"), button("button.primary", "Next", "Alt+N")];
+    if (state === "approved" || state === "rejected")
+      return [button("button", "Reopen", "Alt+O"), button("button.primary", "Next", "Alt+N")];
     return [
       button("button", "Reject", "Alt+R"),
       state === "held" ? button("button", "Reopen", "Alt+O") : button("button", "Hold", "Alt+H"),
@@ -137,7 +176,8 @@ export class Screen {
 
   #split() {
     if (this.editor.record.page_count < 2) return;
-    const send = (parts) => post(`invoices/${this.editor.record.id}/split`, { version: this.editor.record.version, parts }).then(this.go.to);
+    const send = (parts) =>
+      post(`invoices/${this.editor.record.id}/split`, { version: this.editor.record.version, parts }).then(this.go.to);
     return this.#act(() => askSplit(this.editor.record, send));
   }
 
@@ -155,7 +195,8 @@ export class Screen {
     "Ctrl+Enter": () => this.#decide("approved"),
     "Alt+H": () => this.#decide("held"),
     "Alt+R": () => this.#decide("rejected"),
-    "Alt+O": () => this.editor.record.state !== "waiting" && this.#act(() => this.editor.send("decision", { state: "waiting" })),
+    "Alt+O": () =>
+      this.editor.record.state !== "waiting" && this.#act(() => this.editor.send("decision", { state: "waiting" })),
     "Alt+N": () => this.#act(this.go.next),
     "Alt+P": () => this.#act(this.go.previous),
     Escape: () => this.#act(this.go.queue),

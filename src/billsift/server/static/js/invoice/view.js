@@ -34,7 +34,8 @@ export function invoiceView(root, firstId) {
     queue: () => (location.hash = trail.queueAddress),
     to: ({ id }) => get(`invoices/${id}`).then(show, toastError),
     next: () => trail.next(trail.last).then((record) => (record ? show(record) : go.queue())),
-    previous: () => (trail.previous(trail.last) ? go.to({ id: trail.previous(trail.last) }) : toast("This is the first invoice.")),
+    previous: () =>
+      trail.previous(trail.last) ? go.to({ id: trail.previous(trail.last) }) : toast("This is the first invoice."),
   };
   const open = () => get(`invoices/${firstId}`).then(show, showFailure);
   const warnOfDrafts = (event) => screen?.form.dirty && event.preventDefault();

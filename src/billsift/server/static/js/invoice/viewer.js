@@ -12,7 +12,7 @@ let zoom = FIT;
 
 /** The long side, in pixels, of an image that is sharp at this zoom. */
 function imageSize() {
-  return Math.min(innerWidth * 0.6, 1000) * ZOOMS[zoom] * devicePixelRatio > 1300 ? 3000 : 1600;
+  return Math.min(innerWidth * 0.6, 1000) * ZOOMS[zoom] * devicePixelRatio > 1200 ? 3000 : 1600;
 }
 
 let ahead = {};
@@ -29,7 +29,11 @@ export class Viewer {
 
   constructor(record, { onwords, onsplit }) {
     this.pages = record.invoice.pages.map((number) => new PageView(record.file, number, onwords));
-    this.stack = h("div.stack", {}, this.pages.map((page) => page.node));
+    this.stack = h(
+      "div.stack",
+      {},
+      this.pages.map((page) => page.node),
+    );
     this.scroller = h("div.pages", {}, this.stack);
     this.level = h("button.quiet.level", { title: `Fit (${keyLabel("Alt+0")})`, onclick: () => this.zoomBy(0) });
     this.hint = h("span.hint.grow");
@@ -45,7 +49,10 @@ export class Viewer {
       record.page_count > 1 && h("button.quiet", { onclick: onsplit }, icon("cut"), "Split or join"),
     );
     this.node = h("div.viewer", {}, tools, this.scroller);
-    this.observer = new IntersectionObserver((changes) => this.#track(changes), { root: this.scroller, rootMargin: "800px" });
+    this.observer = new IntersectionObserver((changes) => this.#track(changes), {
+      root: this.scroller,
+      rootMargin: "800px",
+    });
     this.pages.forEach((page) => this.observer.observe(page.node));
     this.pages[0].load(imageSize());
     this.scroller.addEventListener("wheel", (event) => this.#pinch(event), { passive: false });
@@ -92,7 +99,10 @@ export class Viewer {
     const y = (scroller.scrollTop + scroller.clientHeight / 2) / scroller.scrollHeight;
     zoom = steps ? Math.min(Math.max(zoom + steps, 0), ZOOMS.length - 1) : FIT;
     this.#applyZoom();
-    scroller.scrollTo(x * scroller.scrollWidth - scroller.clientWidth / 2, y * scroller.scrollHeight - scroller.clientHeight / 2);
+    scroller.scrollTo(
+      x * scroller.scrollWidth - scroller.clientWidth / 2,
+      y * scroller.scrollHeight - scroller.clientHeight / 2,
+    );
   }
 
   turn() {
@@ -112,7 +122,8 @@ export class Viewer {
     const box = this.stack.querySelector(".box.active")?.getBoundingClientRect();
     const view = this.scroller.getBoundingClientRect();
     if (!box) return;
-    const shift = (start, end) => (box[start] < view[start] || box[end] > view[end] - 16 ? (box[start] + box[end] - view[start] - view[end]) / 2 : 0);
+    const shift = (start, end) =>
+      box[start] < view[start] || box[end] > view[end] - 16 ? (box[start] + box[end] - view[start] - view[end]) / 2 : 0;
     this.scroller.scrollBy(shift("left", "right"), shift("top", "bottom"));
   }
 }

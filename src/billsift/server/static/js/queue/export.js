@@ -25,7 +25,8 @@ export async function showExport() {
   if (!approved && !earlier.length) return toast("Nothing to export yet: approve an invoice first.");
   const usual = localStorage.getItem("format") ?? "xlsx";
   const link = (href, text, note) => h("li", {}, h("a", { href, download: true }, text), h("span.muted", {}, note));
-  const again = (made) => link(`/api/exports/${made.id}`, made.name, `${count(made.invoices, "invoice")}, ${moment(made.at)}`);
+  const again = (made) =>
+    link(`/api/exports/${made.id}`, made.name, `${count(made.invoices, "invoice")}, ${moment(made.at)}`);
   const body = [
     h(
       "fieldset",

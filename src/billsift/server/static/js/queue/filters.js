@@ -8,7 +8,13 @@ const ONLY = {
   iban_changed: "IBAN changed",
   error: "Unreadable",
 };
-const SORTS = { doubt: "Doubtful first", newest: "Newest first", due: "Due first", vendor: "By vendor", total: "Largest first" };
+const SORTS = {
+  doubt: "Doubtful first",
+  newest: "Newest first",
+  due: "Due first",
+  vendor: "By vendor",
+  total: "Largest first",
+};
 
 /** The search box and the filters. Calls `change` with the one that changed. */
 export function filterBar(filters, change) {
@@ -19,7 +25,8 @@ export function filterBar(filters, change) {
       { name, "aria-label": label },
       Object.entries(options).map(([value, text]) => h("option", { value, selected: filters[name] === value }, text)),
     );
-  const date = (name, label) => h("label.date", {}, label, h("input", { type: "date", name, value: filters[name], max: "9999-12-31" }));
+  const date = (name, label) =>
+    h("label.date", {}, label, h("input", { type: "date", name, value: filters[name], max: "9999-12-31" }));
   const search = h("input", {
     type: "search",
     name: "q",

@@ -1,11 +1,20 @@
 import { h } from "../dom.js";
 import { amount, badge, day, FIELD_NAMES, FLAGS, sentence, TYPES } from "../wording.js";
 
-const COLUMNS = { status: "Status", vendor: "Vendor", number: "Number", date: "Date", due: "Due", total: "Total", notes: "Notes" };
+const COLUMNS = {
+  status: "Status",
+  vendor: "Vendor",
+  number: "Number",
+  date: "Date",
+  due: "Due",
+  total: "Total",
+  notes: "Notes",
+};
 
 function notes(item) {
   if (item.error) return h("span.problem", { title: item.error }, sentence(item.error));
-  const doubts = item.document_type === "other" ? "" : item.doubts.map((field) => FIELD_NAMES[field] ?? sentence(field)).join(", ");
+  const doubts =
+    item.document_type === "other" ? "" : item.doubts.map((field) => FIELD_NAMES[field] ?? sentence(field)).join(", ");
   return [
     item.flags.map((flag) => h("span.badge.error", {}, FLAGS[flag])),
     item.document_type && item.document_type !== "invoice" && h("span.badge", {}, TYPES[item.document_type]),
@@ -27,7 +36,11 @@ function row(item) {
     notes: notes(item),
   };
   const onclick = (event) => event.target.closest("a") || (location.hash = href);
-  return h("tr", { onclick }, Object.keys(COLUMNS).map((column) => h(`td.${column}`, {}, cells[column])));
+  return h(
+    "tr",
+    { onclick },
+    Object.keys(COLUMNS).map((column) => h(`td.${column}`, {}, cells[column])),
+  );
 }
 
 export function queueTable(items) {

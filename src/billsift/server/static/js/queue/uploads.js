@@ -32,7 +32,7 @@ export function addFiles(files) {
 
 async function sendAll() {
   senders++;
-  for (let entry; (entry = uploads.find(({ phase }) => phase === "queued")); ) await send(entry);
+  for (let entry; (entry = uploads.find(({ phase }) => phase === "queued"));) await send(entry);
   senders--;
   refreshStatus();
 }
@@ -47,7 +47,10 @@ async function send(entry) {
       follow(entry, stored);
     } catch (error) {
       // A file that was moved after it was chosen fails like a lost connection, and waiting would not help it.
-      const readable = await entry.file.slice(0, 1).arrayBuffer().then(Boolean, () => false);
+      const readable = await entry.file
+        .slice(0, 1)
+        .arrayBuffer()
+        .then(Boolean, () => false);
       const retry = readable && [0, 401, 429].includes(error.status);
       const cause = error.status === 429 ? "The server’s queue is full." : error.message;
       entry.phase = retry ? "retrying" : "failed";
@@ -70,7 +73,8 @@ async function poll() {
   const stored = uploads.filter(({ phase }) => phase === "stored").slice(0, SHOWN);
   const id = stored.map((entry) => entry.document.id);
   const documents = id.length ? await get("documents", { id }).catch(() => []) : [];
-  for (const entry of stored) follow(entry, documents.find((other) => other.id === entry.document.id) ?? entry.document);
+  for (const entry of stored)
+    follow(entry, documents.find((other) => other.id === entry.document.id) ?? entry.document);
   if (id.length) draw();
   setTimeout(poll, 400);
 }

@@ -30,17 +30,25 @@ function masthead() {
 function nothingHere(filters) {
   if (filters.q || filters.only || filters.since || filters.until) {
     const clear = h("a.button", { href: `#/?state=${filters.state}` }, "Clear the filters");
-    return placeholder("search", "No invoice matches", `Nothing under “${STATES[filters.state]}” fits these filters.`, clear);
+    return placeholder(
+      "search",
+      "No invoice matches",
+      `Nothing under “${STATES[filters.state]}” fits these filters.`,
+      clear,
+    );
   }
-  if (filters.state !== "waiting") return placeholder("file", "Nothing here", `No invoice is ${STATES[filters.state].toLowerCase()}.`);
-  if (status.unread) return placeholder("file", "Reading your files", "Each invoice appears here as soon as it is read.");
+  if (filters.state !== "waiting")
+    return placeholder("file", "Nothing here", `No invoice is ${STATES[filters.state].toLowerCase()}.`);
+  if (status.unread)
+    return placeholder("file", "Reading your files", "Each invoice appears here as soon as it is read.");
   const choose = h("button.primary", { onclick: chooseFiles }, "Choose files");
   if (Object.keys(STATES).some((state) => status.counts[state])) {
     const { unexported } = status.counts;
     const offer = unexported > 0 && h("button", { onclick: openExport }, `Export ${count(unexported, "invoice")}`);
     return placeholder("check", "All reviewed", "Drop more invoices anywhere on this page.", offer, choose);
   }
-  const kinds = "PDFs, scans, photos, e-invoices, e-mails, zip files or whole folders. They are read on this server and go nowhere else.";
+  const kinds =
+    "PDFs, scans, photos, e-invoices, e-mails, zip files or whole folders. They are read on this server and go nowhere else.";
   return placeholder("upload", "Drop invoices here", kinds, choose);
 }
 
@@ -54,11 +62,18 @@ function approveTheRest() {
     refreshStatus();
   };
   const { revision, counts } = status;
-  return dialog({ title: `Approve ${count(counts.ok, "invoice")} unseen?`, body: h("p", {}, text), confirm: "Approve", submit });
+  return dialog({
+    title: `Approve ${count(counts.ok, "invoice")} unseen?`,
+    body: h("p", {}, text),
+    confirm: "Approve",
+    submit,
+  });
 }
 
 export function queueView(root, query) {
-  const filters = Object.fromEntries(Object.entries(DEFAULT_FILTERS).map(([name, usual]) => [name, query.get(name) ?? usual]));
+  const filters = Object.fromEntries(
+    Object.entries(DEFAULT_FILTERS).map(([name, usual]) => [name, query.get(name) ?? usual]),
+  );
   const tabs = h("nav.tabs", { "aria-label": "States" });
   const results = h("div.results");
   const bar = filterBar(filters, change);
@@ -93,7 +108,11 @@ export function queueView(root, query) {
     const { ok } = status.counts;
     const bulk = `Approve ${ok.toLocaleString()} that ${ok === 1 ? "looks" : "look"} right`;
     const offered = ok > 0 && filters.state === "waiting";
-    fill(tabs, Object.entries(STATES).map(tab), offered && h("button.bulk", { onclick: approveTheRest }, icon("check"), bulk));
+    fill(
+      tabs,
+      Object.entries(STATES).map(tab),
+      offered && h("button.bulk", { onclick: approveTheRest }, icon("check"), bulk),
+    );
     tabs.children[focused]?.focus();
     bar.hidden = !Object.keys(STATES).some((state) => status.counts[state]);
   }
@@ -122,7 +141,10 @@ export function queueView(root, query) {
     if (content === drawn) return;
     drawn = content;
     const wanted = document.activeElement.dataset.id ?? focusOn;
-    fill(results, found.total ? [queueTable(found.items), pager(found.items.length, found.total)] : nothingHere(filters));
+    fill(
+      results,
+      found.total ? [queueTable(found.items), pager(found.items.length, found.total)] : nothingHere(filters),
+    );
     if (wanted) (results.querySelector(`[data-id="${wanted}"]`) ?? results.querySelector("[data-id]"))?.focus();
     focusOn = null;
   }
