@@ -105,6 +105,8 @@ def test_upload_correct_approve_the_second_is_right_and_export(page, tmp_path):
         caption = overlooked(first, second)
         taught, expected = (references(int(record["invoice"]["file"][0]))[caption] for record in (first, second))
 
+        # Whether approving asks first depends on what the model made of the other fields.
+        page.add_locator_handler(page.get_by_role("button", name="Approve anyway"), lambda button: button.click())
         page.locator(".queue tbody tr").first.click()
         expect_invoice(page, first)
         page.locator("#field-po_number").click()
