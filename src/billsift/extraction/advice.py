@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from billsift.extraction.cues import Agreement, CueTable, cues_of
+from billsift.extraction.cues import Agreement, CueTable
 from billsift.extraction.issuer import details_recur, printed_letters
 from billsift.extraction.lessons import ALIKE, TAX_PART, Lesson, Lessons, Match
 from billsift.extraction.likeness import title_words
-from billsift.extraction.nudges import holds, places_of, prefer, prefer_sum, prefer_type, reject
+from billsift.extraction.nudges import expect_none, holds, places_of, prefer, prefer_sum, prefer_type, reject
 from billsift.extraction.options import Option
 from billsift.features.evidence import Evidence
 from billsift.features.sheet import Sheet
@@ -17,8 +17,6 @@ from billsift.values.currencies import find_marks
 from billsift.values.names import name_key
 
 _KNOWN_VALUE, _MOST_APPLIED = 0.9999, 12
-# In log odds: a field that a layout has always lacked is less likely to be there.
-_LACKED_BEFORE = 1.5
 
 
 class _Applied(NamedTuple):
@@ -39,14 +37,13 @@ def _same_issuer(match: Match, agreement: Agreement, printed: str) -> bool:
 def _apply(applied: _Applied, evidence: Evidence, scores: Scores) -> None:
     lesson, agreement, same_issuer, same_title = applied
     found, absent = {field for cue in lesson.cues for field in cue.fields}, lesson.absent.split()
-    worded = (agreement.captioned | agreement.same_text).sum(axis=0) > 0
     for field in CHOICES:
         if field in found:
             places = places_of(field, lesson, agreement, evidence)
             # A new line among the sums, a credit note's own number or a reworded caption may hold the better value.
             prefer(evidence, scores, field, places, KINDS[field] == "amount" or not (same_title and places.all_found))
         elif field in absent:
-            reject(evidence, scores, field, places_of(field, lesson, agreement, evidence), worded)
+            reject(evidence, scores, field, places_of(field, lesson, agreement, evidence))
     if TAX_PART in found:
         prefer_sum(evidence, scores, places_of(TAX_PART, lesson, agreement, evidence))
     if lesson.document_type and same_title and same_issuer:
@@ -68,7 +65,7 @@ class Advice:
         matches = [match for match in lessons.matches(sheets[0]) if match.lesson.cues] if sheets else []
         if not matches:
             return
-        table, printed, titles = CueTable(cues_of(sheets)), printed_letters(sheets), title_words(sheets[0])
+        table, printed, titles = CueTable(sheets), printed_letters(sheets), title_words(sheets[0])
         for match in matches:
             agreement = table.compare(match.lesson.cues, match.fit, match.scanned)
             same_issuer = _same_issuer(match, agreement, printed)
@@ -97,7 +94,7 @@ class Advice:
             _apply(applied, evidence, scores)
         lacked = [set(applied.lesson.absent.split()) for applied in self._applied]
         for field in set(CHOICES).intersection(*lacked) if lacked else ():
-            scores.absent[CHOICES.index(field)] += _LACKED_BEFORE
+            expect_none(evidence, scores, field)
         return self._known(evidence, scores)
 
     def _known(self, evidence: Evidence, scores: Scores) -> dict[str, Option]:

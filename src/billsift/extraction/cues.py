@@ -14,6 +14,7 @@ from billsift.layout.neighbours import NONE
 from billsift.values.text import letters
 
 _CAPTION_WORDS, _CAPTION_REACH, _LINES_TO_HEADING, _GROUPS_TO_HEADING, _MOST_OWN = 3, 12, 2.5, 16, 60
+_PAGES_AT_EACH_END = 4
 _RUNS = re.compile(r"([^\W\d_]+)|\d+")
 
 
@@ -135,15 +136,21 @@ def _page_cues(sheet: Sheet, page: int) -> list[Cue]:
     return cues
 
 
-def cues_of(sheets: Sequence[Sheet]) -> list[Cue]:
-    """One for each candidate, in the order of `Evidence.candidates`."""
-    last = len(sheets) - 1
-    return [cue for n, sheet in enumerate(sheets) for cue in _page_cues(sheet, -1 if n == last > 0 else min(n, 1))]
+def cues_of(sheets: Sequence[Sheet]) -> dict[int, Cue]:
+    """By index in `Evidence.candidates`. The middle of a long invoice is all rows, and is left out."""
+    cues: dict[int, Cue] = {}
+    first, last = 0, len(sheets) - 1
+    for n, sheet in enumerate(sheets):
+        if min(n, last - n) < _PAGES_AT_EACH_END:
+            cues.update(enumerate(_page_cues(sheet, -1 if n == last > 0 else min(n, 1)), first))
+        first += len(sheet.candidates)
+    return cues
 
 
 class Agreement(NamedTuple):
-    """Each is taught cues x candidates."""
+    """Taught cues x the candidates that are like any of them."""
 
+    candidates: NDArray[np.intp]
     words: NDArray[np.float32]  # how much of the wording agrees
     place: NDArray[np.float32]
     captioned: NDArray[np.bool_]  # the same caption or heading, and none that speaks against it
@@ -154,7 +161,9 @@ class Agreement(NamedTuple):
 class CueTable:
     """The cues of one invoice, ready to be held against those of several lessons."""
 
-    def __init__(self, cues: Sequence[Cue]) -> None:
+    def __init__(self, sheets: Sequence[Sheet]) -> None:
+        found = cues_of(sheets)
+        self._indexes, cues = np.array(list(found)), list(found.values())
         self._columns = {
             name: np.array([getattr(cue, name) for cue in cues]) for name in Cue._fields[len(_WEIGHTS) : -1]
         }
@@ -194,10 +203,13 @@ class CueTable:
         headed = np.array([bool(cue.heading) for cue in taught])[:, None] & self._headed
         reheaded = headed & ~equal["heading"] & (attached == 0) & ((right < mine["left"]) | (mine["right"] < left))
         recaptioned = ((attached > 0) | mine["attached"]) & ~equal["caption"]
+        captioned = possible & ((equal["caption"] & ~reheaded) | (equal["heading"] & ~recaptioned))
+        placed = possible & column & line & (equal["shape"] | (types == TEXT)) & ~recaptioned
+        same_text = possible & equal["own"] & equal["after"]
+        kept = np.flatnonzero((captioned | placed | same_text).any(axis=0))
         return Agreement(
-            words=np.sum([np.float32(weight) * equal[name] for name, weight in _WEIGHTS.items()], axis=0),
-            place=np.float32(_SAME_COLUMN) * column + np.float32(_SAME_LINE) * line,
-            captioned=possible & ((equal["caption"] & ~reheaded) | (equal["heading"] & ~recaptioned)),
-            placed=possible & column & line & (equal["shape"] | (types == TEXT)) & ~recaptioned,
-            same_text=possible & equal["own"] & equal["after"],
+            self._indexes[kept],
+            np.sum([np.float32(weight) * equal[name][:, kept] for name, weight in _WEIGHTS.items()], axis=0),
+            np.float32(_SAME_COLUMN) * column[:, kept] + np.float32(_SAME_LINE) * line[:, kept],
+            *(mask[:, kept] for mask in (captioned, placed, same_text)),
         )

@@ -13,7 +13,7 @@ from billsift.extraction.assembly import assemble
 from billsift.extraction.embedded import merge
 from billsift.extraction.lessons import Lesson, Lessons
 from billsift.extraction.second_reading import read_again
-from billsift.extraction.splitting import Part, split
+from billsift.extraction.splitting import Part, split, without_copies
 from billsift.invoice import Invoice, Reason
 from billsift.model.neural import NeuralModel
 from billsift.model.storage import Stored, load_model
@@ -93,7 +93,7 @@ class Extractor:
         invoices = []
         for part in grouped:
             numbers = tuple(page.sheet.page.number for page in part.pages)
-            if analysis := self._analyse(model, document, part.pages):
+            if analysis := self._analyse(model, document, without_copies(part.pages)):
                 invoices.append(_doubted(assemble(analysis, model.calibration, numbers), part.doubts))
             else:
                 invoices.append(Invoice(pages=numbers, document_type="other", reasons=(_NO_TEXT,)))

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from functools import cache
-from itertools import combinations, compress, takewhile
+from itertools import combinations, compress, pairwise, takewhile
 from statistics import median
 from typing import NamedTuple
 
@@ -69,7 +69,9 @@ def title_words(sheet: Sheet) -> frozenset[str]:
     prominent = ((sheet.rows < _TITLE_ROWS) & uncrowded) | (boxes[:, 3] - boxes[:, 1] > 1.3 * sheet.line_height)
     short = sheet.words_before[sheet.group_ends] - sheet.words_before[sheet.group_starts] <= _TITLE_WORDS
     in_title = np.repeat(prominent & short, sheet.group_ends - sheet.group_starts)
-    return frozenset(title_kinds().keys() & compress(sheet.tokens, in_title.tolist()))
+    pairs = compress(pairwise([*sheet.tokens, ""]), in_title.tolist())
+    # Any document may say `Bill to`.
+    return frozenset(title_kinds().keys() & {word for word, following in pairs if following != "to"})
 
 
 def _shortened(text: str) -> list[str]:

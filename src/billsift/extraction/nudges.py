@@ -20,6 +20,7 @@ Mask = NDArray[np.bool_]
 _SURE, _SLIGHT = 11.0, 1.0
 # What a taught place gains on a rival that the lesson knows nothing about.
 _OVER_UNKNOWN = 1.5
+_LACKED_BEFORE, _LACKED_IN_TABLE = 1.5, 3.0
 _CLEAR_WORDING, _NEARLY_BEST = 0.5, 1.0
 _TAX, _TAX_PART, _ITEM_AMOUNT = CHOICES.index("tax"), ROLES.index("tax_part"), ROLES.index("item_amount")
 
@@ -30,6 +31,7 @@ class Places(NamedTuple):
     captioned: Mask  # worded as the approved value was
     placed: Mask  # merely standing where it stood
     other: Mask  # worded or placed as something else was
+    worded_otherwise: Mask
     all_found: bool  # each place of the approved value is there again
 
 
@@ -39,22 +41,24 @@ def holds(lesson: Lesson, field: str) -> Mask:
 
 def places_of(field: str, lesson: Lesson, agreement: Agreement, evidence: Evidence) -> Places:
     """Each candidate is taken for the taught cue that it is most like."""
-    words, place, captioned, placed, same_text = agreement
+    candidates, words, place, captioned, placed, same_text = agreement
     column = _TAX if field == TAX_PART else CHOICES.index(field)
     right = holds(lesson, field)[:, None]
     wrong = ~right & np.array([cue.types & CHOICE_TYPES[column] > 0 for cue in lesson.cues])[:, None]
     if KINDS[CHOICES[column]] == "terms":  # other words in a rejected place may well be terms
         captioned, wrong = captioned | same_text, wrong & same_text
-    typed = evidence.types & CHOICE_TYPES[column] > 0
+    typed = evidence.types[candidates] & CHOICE_TYPES[column] > 0
     alike, whole = (captioned | placed) & typed, words + place
     wrong = wrong & alike
     right = right & alike & (whole > (whole * wrong).max(axis=0))
     other = wrong.any(axis=0) & ((whole * wrong).max(axis=0) > (whole * (alike & ~wrong)).max(axis=0))
-    right &= whole >= (whole * right).max(axis=1, keepdims=True) - _NEARLY_BEST
+    right &= whole >= (whole * right).max(axis=1, keepdims=True, initial=0) - _NEARLY_BEST
     worded = right & captioned & (words >= (words * wrong).max(axis=0) + _CLEAR_WORDING)
     wordings = [(cue.caption, cue.heading) for cue in lesson.cues]
     all_found = {*compress(wordings, worded.any(axis=1))} == {*compress(wordings, holds(lesson, field))}
-    return Places(worded.any(axis=0), right.any(axis=0) & ~worded.any(axis=0), other, all_found)
+    masks = np.zeros((4, len(evidence.types)), dtype=bool)
+    masks[:, candidates] = worded.any(0), right.any(0) & ~worded.any(0), other, (wrong & (captioned | same_text)).any(0)
+    return Places(masks[0], masks[1], masks[2], masks[3], all_found)
 
 
 def _taxes(scores: Scores, places: Places) -> Mask:
@@ -63,9 +67,9 @@ def _taxes(scores: Scores, places: Places) -> Mask:
 
 
 def _count(evidence: Evidence, among: Mask) -> int:
-    return len(
-        {(evidence.keys[index], evidence.rows[index]) for index in np.flatnonzero(among) if evidence.keys[index]}
-    )
+    """How many amounts other than zero. Overlapping spans are one."""
+    printed = (index for index in np.flatnonzero(among) if evidence.keys[index])
+    return len({(evidence.sheet_of[index], evidence.candidates[index].group) for index in printed})
 
 
 def prefer(evidence: Evidence, scores: Scores, field: str, places: Places, open_minded: bool) -> None:
@@ -82,6 +86,8 @@ def prefer(evidence: Evidence, scores: Scores, field: str, places: Places, open_
     summed = field == "tax" and _count(evidence, _taxes(scores, places)) > 1
     if field == "tax" and not summed:
         best_rival = max(best_rival, scores.summed_tax)
+    if len(keys) > 1 and KINDS[field] in ("date", "identifier") and best_rival > logits[chosen].max():
+        lead = _SLIGHT  # places that agreed by chance now differ, and the scorer believes in neither
     lift = max(float(best_rival + lead - logits[chosen].max()), 0.0)
     logits[chosen] += lift
     logits[spared] += max(lift - _OVER_UNKNOWN, 0.0)
@@ -91,7 +97,9 @@ def prefer(evidence: Evidence, scores: Scores, field: str, places: Places, open_
 def prefer_sum(evidence: Evidence, scores: Scores, places: Places) -> None:
     """The approved tax was the unprinted sum of these."""
     if _count(evidence, places.captioned) < 2:
-        prefer(evidence, scores, "tax", places, open_minded=True)
+        # One tax is left of several, or the others were not read.
+        alone = places._replace(captioned=np.zeros_like(places.captioned), placed=places.captioned)
+        prefer(evidence, scores, "tax", alone, open_minded=True)
         return
     parts, logits = scores.roles[:, _TAX_PART], scores.choices[:, _TAX]
     parts[places.other] = np.minimum(parts[places.other], -_SURE)
@@ -100,13 +108,26 @@ def prefer_sum(evidence: Evidence, scores: Scores, places: Places) -> None:
     scores.summed_tax = max(scores.summed_tax, float(max(logits.max(), scores.absent[_TAX])) + lead)
 
 
-def reject(evidence: Evidence, scores: Scores, field: str, places: Places, worded: Mask) -> None:
+def reject(evidence: Evidence, scores: Scores, field: str, places: Places) -> None:
     """Only what was seen not to be the field is ruled out: a value under a new caption keeps its chance."""
     column = CHOICES.index(field)
-    logits, ceiling = scores.choices[:, column], scores.absent[column] - np.where(worded, _SURE, _SLIGHT)
+    logits, ceiling = (
+        scores.choices[:, column],
+        scores.absent[column] - np.where(places.worded_otherwise, _SURE, _SLIGHT),
+    )
     logits[places.other] = np.minimum(logits, ceiling)[places.other]
     if field == "tax" and _count(evidence, _taxes(scores, places)) < 2:
         scores.summed_tax = min(scores.summed_tax, float(scores.absent[column]) - _SURE)
+
+
+def expect_none(evidence: Evidence, scores: Scores, field: str) -> None:
+    """A field that the layout has always lacked is a little less likely, and less still as a cell of the table."""
+    column = CHOICES.index(field)
+    scores.absent[column] += _LACKED_BEFORE
+    item_rows = evidence.rows[scores.roles[:, _ITEM_AMOUNT] > 0]
+    if len(item_rows) and KINDS[field] in ("identifier", "date"):
+        in_table = (item_rows.min() <= evidence.rows) & (evidence.rows <= item_rows.max())
+        scores.choices[in_table, column] -= _LACKED_IN_TABLE
 
 
 def prefer_type(scores: Scores, document_type: str) -> None:

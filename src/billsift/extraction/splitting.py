@@ -22,6 +22,7 @@ WEIGHTS = {
     "number_recurs": -2.0,
     "new_number": 3.5,
     "other_number": 2.0,
+    "renumbered": 8.0,
     "date_recurs": -3.0,
     "new_date": 3.0,
     "same_total": -4.0,
@@ -41,11 +42,14 @@ WEIGHTS = {
     "form_repeated": 1.0,
     "unrelated": 1.5,
     "other_paper": 1.5,
-    "no_money": -3.5,
+    "no_money": -3.0,
+    "no_money_or_title": -6.0,
     "opens_with_amounts": -3.0,
 }
 # Closer to even than this, a person should look.
 DOUBT = 2.0
+_COPY_WORDS = 0.8
+_SCANNER_SHIFT = 0.02  # of the page's width
 _SURE, _OWN_VALUES, _MISREAD_SHARE, _TELLING_LENGTH = 0.85, 0.7, 0.1, 4
 
 
@@ -73,6 +77,9 @@ class Run:
         self.total = max(self.total, page.total, key=lambda guess: guess.belief)
         self.number, self.date = _earlier(self.number, page.number), _earlier(self.date, page.date)
 
+    def has_printed(self, page: PageFacts) -> bool:
+        return len(page.values - self.values) <= _MISREAD_SHARE * len(page.values)
+
 
 def _earlier(earlier: Guess, later: Guess) -> Guess:
     return earlier if earlier.belief >= min(later.belief, _SURE) else later
@@ -97,6 +104,11 @@ def _other_paper(first: PageFacts, second: PageFacts) -> bool:
     return first.size[2] != second.size[2] or abs(a / b - c / d) > 0.02
 
 
+def _same_place(first: Guess, second: Guess) -> bool:
+    left, right, top = (abs(a - b) for a, b in zip(first.place, second.place, strict=True))
+    return max(min(left, right), top) < _SCANNER_SHIFT
+
+
 def _overlap(first: set[str], second: set[str]) -> float:
     return len(first & second) / max(len(first | second), 1)
 
@@ -116,10 +128,11 @@ def signs(run: Run, page: PageFacts) -> dict[str, float]:
         "number_recurs": (telling and run.number.key in page.values) * run.number.belief,
         "new_number": number,
         "other_number": (not same_number) * page.number.belief * run.number.belief * max(date, total),
+        "renumbered": _same_place(page.number, run.number) * number * run.number.belief * page.has_money,
         "new_date": date,
         "same_total": (page.total.key in run.totals) * page.total.belief,
         "second_total": second_total,
-        "nothing_new": len(page.values - run.values) <= _MISREAD_SHARE * len(page.values),
+        "nothing_new": run.has_printed(page),
         "total_to_come": 1 - run.total.belief,
         "nothing_before": nothing_before,
         "cover_before": nothing_before * (not run.has_money),
@@ -132,6 +145,7 @@ def signs(run: Run, page: PageFacts) -> dict[str, float]:
         "opens_with_amounts": page.opens_with_amounts,
         "date_recurs": (run.date.key in page.values) * run.date.belief,
         "no_money": not page.has_money,
+        "no_money_or_title": not (page.has_money or titled),
         "attachment": page.attachment,
         "continued": page.continues or run.last.is_continued,
         "head_repeated": _overlap(page.head, run.first.head) * max(number, date),
@@ -142,7 +156,7 @@ def signs(run: Run, page: PageFacts) -> dict[str, float]:
 def _has_own_values(found: dict[str, float]) -> bool:
     """Two of a number, a date and a total. Whatever joins such a page to the last, it may be a bill that is lost."""
     own = (max(found["new_number"], found["other_number"]), found["new_date"], found["second_total"])
-    return sorted(own)[1] > _OWN_VALUES
+    return max(sorted(own)[1], found["renumbered"]) > _OWN_VALUES
 
 
 def _doubt(message: str) -> tuple[Reason]:
@@ -171,3 +185,23 @@ def split(pages: Sequence[ScoredPage]) -> list[Part]:
             run = Run(facts)
         parts[-1].pages.append(page)
     return parts
+
+
+def without_copies(pages: Sequence[ScoredPage]) -> list[ScoredPage]:
+    """One invoice's pages, less those that print it again as a duplicate, whose rows must not count twice."""
+    if len(pages) < 2:
+        return list(pages)
+    kept, run, copying = [], None, False
+    for page in pages:
+        if page.scores:
+            facts = page_facts(page.sheet, page.scores.logits)
+            if run is None:
+                run = Run(facts)
+            else:
+                like_first = facts.marker == run.first.marker and _overlap(facts.words, run.first.words) > _COPY_WORDS
+                whole = run.total.belief > _SURE or facts.marker is not None
+                copying = run.has_printed(facts) and (copying or (like_first and whole))
+                run.add(facts)
+        if not copying:
+            kept.append(page)
+    return kept

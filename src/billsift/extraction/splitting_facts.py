@@ -8,22 +8,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from billsift.extraction.likeness import title_kinds, title_words
+from billsift.extraction.likeness import Place, title_kinds, title_words
 from billsift.features.candidates import TEXT, Candidate
 from billsift.features.sheet import Sheet
+from billsift.features.tokens import CURRENCY
 from billsift.model.heads import PAGE_CHOICES, Floats
 from billsift.values.locales import load
 
 _HEAD_ROWS, _TOP_ROWS, _FOOT_ROWS, _MARGIN_GROUPS = 8, 3, 8, 4
 # A page is scored without the rest of its invoice, so its odds are tempered.
 _TEMPER = 2.0
-_LETTERHEAD_SIGNS = 2
+_LETTERHEAD_SIGNS, _LIKELY_TOTAL = 2, 0.75
 _LOOK_ALIKES = str.maketrans("OIL", "011", " ")
 
 
 class Guess(NamedTuple):
     key: Hashable = None
     belief: float = 0.0
+    place: Place = Place(0, 0, 0)
 
 
 class Marker(NamedTuple):
@@ -63,7 +65,7 @@ def _marker_patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
     return re.compile(worded, re.MULTILINE), re.compile(rf"(\d\d?) ?(?:/|{of}) ?(\d\d?)|- ?(\d\d?) ?-")
 
 
-def _marker(sheet: Sheet) -> Marker | None:
+def page_marker(sheet: Sheet) -> Marker | None:
     worded, bare = _marker_patterns()
     found, lowered = [], sheet.text.lower()
     for match in worded.finditer(lowered):
@@ -88,25 +90,29 @@ def _key(candidate: Candidate) -> Hashable:
 
 def _guess(sheet: Sheet, logits: Floats, field: str) -> Guess:
     column = logits[:, PAGE_CHOICES.index(field)]
-    return Guess(_key(sheet.candidates[column.argmax()]), 0.5 + 0.5 * math.tanh(column.max() / _TEMPER / 2))
+    best = column.argmax()
+    left, top, right, _ = (sheet.boxes[best] / sheet.page.width).tolist()
+    belief = 0.5 + 0.5 * math.tanh(column[best] / _TEMPER / 2)
+    return Guess(_key(sheet.candidates[best]), belief, Place(left, right, top))
 
 
 def page_facts(sheet: Sheet, logits: Floats) -> PageFacts:
     rows = (_TOP_ROWS, _HEAD_ROWS, 2 * _HEAD_ROWS, sheet.rows[-2] - _FOOT_ROWS + 1)
     starts = np.append(sheet.group_starts[:-1], len(sheet.tokens))
     top, head, upper, foot = starts[np.searchsorted(sheet.rows[:-1], rows)].tolist()
+    total = _guess(sheet, logits, "total")
     return PageFacts(
         number=_guess(sheet, logits, "invoice_number"),
         date=_guess(sheet, logits, "invoice_date"),
-        total=_guess(sheet, logits, "total"),
+        total=total,
         values={_key(candidate) for candidate in sheet.candidates if candidate.types != TEXT},
         words=set(filter(str.isalpha, sheet.tokens)),
         head=set(filter(str.isalpha, sheet.tokens[:head])),
-        marker=_marker(sheet),
+        marker=page_marker(sheet),
         titles={title_kinds()[word] for word in title_words(sheet)},
         letterhead=min(len(_words("letterhead").intersection(sheet.tokens[:upper])) / _LETTERHEAD_SIGNS, 1),
         opens_with_amounts=sheet.tokens[:head].count("<money>") > 2,
-        has_money="<money>" in sheet.tokens or "¤" in sheet.tokens,
+        has_money="<money>" in sheet.tokens or CURRENCY in sheet.tokens or total.belief > _LIKELY_TOTAL,
         attachment=not _words("attachment").isdisjoint(sheet.tokens[:top]),
         continues=not _words("continued").isdisjoint(sheet.tokens[: min(upper, foot)]),
         is_continued=not _words("continued").isdisjoint(sheet.tokens[max(foot, head) :]),

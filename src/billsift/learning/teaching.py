@@ -25,6 +25,7 @@ from billsift.model.heads import CHOICES, ROLES
 from billsift.values.text import letters
 
 _MOST_PLACES, _MOST_OTHER_CUES = 6, 70
+_HEAD = 0.3  # page widths from the top
 _ZERO_IS_ABSENT = ("tax", "discount", "shipping")
 
 
@@ -62,19 +63,18 @@ def _chosen_cues(evidence: Evidence, places: dict[str, list[int]], absent: Colle
     cues = cues_of(evidence.sheets)
     crowding = np.bincount(evidence.rows)[evidence.rows]
 
-    def prominence(index: int) -> tuple[bool, bool, int]:
+    def prominence(index: int) -> tuple[bool, bool, int, int]:
         cue = cues[index]
-        return (
-            cue.page == 1,
-            not (cue.attached or cue.heading),
-            0 if cue.page == 0 and cue.top < 0.3 else crowding[index],
-        )
+        in_head = cue.page == 0 and cue.top < _HEAD
+        return cue.page == 1, not (cue.attached or cue.heading), 0 if in_head else crowding[index], index
 
     held = {index: tuple(f for f in places if index in places[f]) for index in set().union(*places.values())}
-    values = {index for found in places.values() for index in sorted(found, key=prominence)[:_MOST_PLACES]}
+    values = {
+        index for found in places.values() for index in sorted(cues.keys() & found, key=prominence)[:_MOST_PLACES]
+    }
     value_lines = {(evidence.sheet_of[index], evidence.candidates[index].group) for index in values}
     others: dict[tuple, Cue] = {}
-    for index in sorted(range(len(cues)), key=prominence):
+    for index in sorted(cues, key=prominence):
         cue = cues[index]
         beside_value = (evidence.sheet_of[index], evidence.candidates[index].group) in value_lines
         named = cue.types != TEXT or beside_value or ("vendor_name" in absent and cue.page == 0)
