@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 from billsift.extraction.likeness import ACROSS, DOWN, Fit, Place, group_tokens, misreadings
 from billsift.features.candidates import TERMS, TEXT
 from billsift.features.sheet import Sheet
+from billsift.features.tokens import CURRENCY
 from billsift.layout.neighbours import NONE
 from billsift.values.text import letters
 
@@ -53,11 +55,6 @@ _SAME_COLUMN, _SAME_LINE = 0.5, 0.5
 _WHOLE_CAPTION = 6  # letters
 
 
-def _is_word(token: str) -> bool:
-    """A lone letter is as often part of a currency sign or a tax code."""
-    return token == "#" or (token.isalpha() and len(token) > 1)
-
-
 def _is_figure(token: str) -> bool:
     return token[0].isdecimal() or token[0] == "<"
 
@@ -71,8 +68,8 @@ def _neighbour(tokens: Sequence[str]) -> str:
 def _last_words(tokens: Sequence[str]) -> list[str]:
     """Back to the figure before them, which ends another value. A word as short as `of` is no caption alone."""
     words: list[str] = []
-    for token in reversed(tokens[-_CAPTION_REACH:]):
-        if _is_word(token):
+    for following, token in pairwise(["", *reversed(tokens[-_CAPTION_REACH:])]):
+        if (token.isalpha() or token == "#") and (len(token), following) != (1, CURRENCY):  # not the C of C$
             words.insert(0, token)
         elif _is_figure(token) and len("".join(words)) > 2:
             break

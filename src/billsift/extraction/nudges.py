@@ -3,6 +3,8 @@
 Scores are moved against each other, never to a set level, so the scale of the scorer does not matter.
 """
 
+import re
+from functools import cache
 from itertools import compress
 from typing import NamedTuple
 
@@ -13,14 +15,18 @@ from billsift.extraction.cues import Agreement
 from billsift.extraction.lessons import TAX_PART, Lesson
 from billsift.features.evidence import Evidence
 from billsift.fields import DOCUMENT_TYPES, KINDS
+from billsift.layout.neighbours import NONE
 from billsift.model.heads import CHOICE_TYPES, CHOICES, ROLES, Scores
+from billsift.values.locales import load
+from billsift.values.text import fold
 
 Mask = NDArray[np.bool_]
 # The lead that a lesson gives over the best rival, in log odds. A slight one chooses, but leaves the field in doubt.
 _SURE, _SLIGHT = 11.0, 1.0
 # What a taught place gains on a rival that the lesson knows nothing about.
 _OVER_UNKNOWN = 1.5
-_LACKED_BEFORE, _LACKED_IN_TABLE = 1.5, 3.0
+_LACKED_BEFORE, _UNANNOUNCED_ORDER = 1.5, 5.0
+_WORD = re.compile(r"[^\W\d_]+")
 _CLEAR_WORDING, _NEARLY_BEST = 0.5, 1.0
 _TAX, _TAX_PART, _ITEM_AMOUNT = CHOICES.index("tax"), ROLES.index("tax_part"), ROLES.index("item_amount")
 
@@ -89,7 +95,7 @@ def prefer(evidence: Evidence, scores: Scores, field: str, places: Places, open_
     if len(keys) > 1 and KINDS[field] in ("date", "identifier") and best_rival > logits[chosen].max():
         lead = _SLIGHT  # places that agreed by chance now differ, and the scorer believes in neither
     lift = max(float(best_rival + lead - logits[chosen].max()), 0.0)
-    logits[chosen] += lift
+    logits[~rivals] += lift
     logits[spared] += max(lift - _OVER_UNKNOWN, 0.0)
     scores.summed_tax += lift * summed
 
@@ -120,14 +126,30 @@ def reject(evidence: Evidence, scores: Scores, field: str, places: Places) -> No
         scores.summed_tax = min(scores.summed_tax, float(scores.absent[column]) - _SURE)
 
 
+@cache
+def _order_words() -> re.Pattern[str]:
+    return re.compile("|".join(load("pages")["order"].split()))
+
+
+def _near_order_words(evidence: Evidence, index: int) -> bool:
+    sheet = evidence.sheet(index)
+    own = evidence.candidates[index].group
+    groups = (own, sheet.around_group.left[own], sheet.around_group.above[own])
+    texts = (fold(sheet.groups[group].text).replace(".", "") for group in groups if group != NONE)
+    return any(_order_words().fullmatch(word) for text in texts for word in _WORD.findall(text))
+
+
 def expect_none(evidence: Evidence, scores: Scores, field: str) -> None:
-    """A field that the layout has always lacked is a little less likely, and less still as a cell of the table."""
+    """A field that the layout has always lacked is less likely now, unless the page speaks of it."""
     column = CHOICES.index(field)
-    scores.absent[column] += _LACKED_BEFORE
-    item_rows = evidence.rows[scores.roles[:, _ITEM_AMOUNT] > 0]
-    if len(item_rows) and KINDS[field] in ("identifier", "date"):
-        in_table = (item_rows.min() <= evidence.rows) & (evidence.rows <= item_rows.max())
-        scores.choices[in_table, column] -= _LACKED_IN_TABLE
+    if field != "po_number":
+        scores.absent[column] += _LACKED_BEFORE
+        return
+    # Nearly any code can pass for an order number, and no sum or date rules one out.
+    logits = scores.choices[:, column]
+    for index in np.flatnonzero(logits > scores.absent[column] - _SURE).tolist():
+        if not _near_order_words(evidence, index):
+            logits[index] -= _UNANNOUNCED_ORDER
 
 
 def prefer_type(scores: Scores, document_type: str) -> None:

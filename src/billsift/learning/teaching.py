@@ -1,5 +1,6 @@
 """Making a lesson of one approved invoice."""
 
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from decimal import Decimal
@@ -24,7 +25,7 @@ from billsift.learning.labels import Label
 from billsift.model.heads import CHOICES, ROLES
 from billsift.values.text import letters
 
-_MOST_PLACES, _MOST_OTHER_CUES = 6, 70
+_MOST_PLACES, _MOST_REPEATS, _MOST_OTHER_CUES = 12, 3, 70
 _HEAD = 0.3  # page widths from the top
 _ZERO_IS_ABSENT = ("tax", "discount", "shipping")
 
@@ -58,31 +59,59 @@ def _tax_parts(evidence: Evidence, truth: Invoice) -> list[int]:
     return np.flatnonzero(targets.roles[:, ROLES.index(TAX_PART)] == 1).tolist() if targets.summed_tax else []
 
 
+def _by_prominence(evidence: Evidence, cues: dict[int, Cue]) -> list[int]:
+    """The head of the first page, then captioned values, then those in the emptiest rows."""
+    crowding = np.bincount(evidence.rows)[evidence.rows].tolist()
+
+    def rank(index: int) -> tuple[bool, bool, bool, int]:
+        cue = cues[index]
+        in_head = cue.page == 0 and cue.top < _HEAD
+        return not in_head, cue.page == 1, not (cue.attached or cue.heading), 0 if in_head else crowding[index]
+
+    return sorted(cues, key=rank)
+
+
+def _wording(cue: Cue) -> tuple[str, ...]:
+    return cue.caption, cue.heading, cue.before, cue.after, cue.shape
+
+
+def _telling_places(evidence: Evidence, cues: dict[int, Cue], places: list[int]) -> list[int]:
+    """Where a table prints many values after the same words, one is the approved value only by chance."""
+    keys, types = {evidence.keys[index] for index in places}, cues[places[0]].types
+    others = {(cue.caption, evidence.keys[i]) for i, cue in cues.items() if cue.caption and cue.types == types}
+    uses = Counter(caption for caption, key in others if key not in keys)
+    telling = [index for index in places if not uses[cues[index].caption] or not cues[index].attached]
+    worded_alike: Counter[tuple[str, ...]] = Counter()
+    kept = []
+    for index in telling or places:
+        worded_alike[_wording(cues[index])] += 1
+        if worded_alike[_wording(cues[index])] <= _MOST_REPEATS:
+            kept.append(index)
+    return kept[:_MOST_PLACES]
+
+
 def _chosen_cues(evidence: Evidence, places: dict[str, list[int]], absent: Collection[str]) -> list[Cue]:
     """The values' cues, and those of the candidates that could be taken for a value."""
     cues = cues_of(evidence.sheets)
-    crowding = np.bincount(evidence.rows)[evidence.rows]
-
-    def prominence(index: int) -> tuple[bool, bool, int, int]:
-        cue = cues[index]
-        in_head = cue.page == 0 and cue.top < _HEAD
-        return cue.page == 1, not (cue.attached or cue.heading), 0 if in_head else crowding[index], index
-
-    held = {index: tuple(f for f in places if index in places[f]) for index in set().union(*places.values())}
-    values = {
-        index for found in places.values() for index in sorted(cues.keys() & found, key=prominence)[:_MOST_PLACES]
-    }
-    value_lines = {(evidence.sheet_of[index], evidence.candidates[index].group) for index in values}
+    order = _by_prominence(evidence, cues)
+    held: dict[int, tuple[str, ...]] = defaultdict(tuple)
+    values: set[int] = set()
+    for field, found in places.items():
+        for index in found:
+            held[index] += (field,)
+        if ranked := [index for index in order if field in held.get(index, ())]:
+            values.update(_telling_places(evidence, cues, ranked))
+    value_groups = {(evidence.sheet_of[index], evidence.candidates[index].group) for index in values}
     others: dict[tuple, Cue] = {}
-    for index in sorted(cues, key=prominence):
+    for index in order:
         cue = cues[index]
-        beside_value = (evidence.sheet_of[index], evidence.candidates[index].group) in value_lines
-        named = cue.types != TEXT or beside_value or ("vendor_name" in absent and cue.page == 0)
-        if index not in held and named and evidence.amounts.get(index) != 0:
-            others.setdefault((cue.caption, cue.heading, cue.before, cue.after, cue.shape, cue.types), cue)
-    return [cues[index]._replace(fields=held[index]) for index in sorted(values)] + [*others.values()][
-        :_MOST_OTHER_CUES
-    ]
+        beside_value = (evidence.sheet_of[index], evidence.candidates[index].group) in value_groups
+        mistakable = cue.types != TEXT or beside_value or ("vendor_name" in absent and cue.page == 0)
+        # A zero under `Tax` is no sign that the tax is printed elsewhere.
+        if index not in held and mistakable and evidence.amounts.get(index) != 0:
+            others.setdefault((*_wording(cue), cue.types), cue)
+    taught = [cues[index]._replace(fields=held[index]) for index in sorted(values)]
+    return taught + list(others.values())[:_MOST_OTHER_CUES]
 
 
 def _date_habit(evidence: Evidence, truth: Invoice, places: dict[str, list[int]]) -> tuple[str | None, str | None]:
