@@ -46,8 +46,8 @@ WEIGHTS = {
     "no_money_or_title": -6.0,
     "opens_with_amounts": -3.0,
 }
-# Closer to even than this, a person should look.
-DOUBT = 2.0
+# Between these odds a person should look. A wrong join loses a bill, so it is doubted sooner.
+SURELY_JOINED, SURELY_SPLIT = -3.5, 2.0
 _COPY_WORDS = 0.8
 _SCANNER_SHIFT = 0.02  # of the page's width
 _SURE, _OWN_VALUES, _MISREAD_SHARE, _TELLING_LENGTH = 0.85, 0.7, 0.1, 4
@@ -175,10 +175,10 @@ def split(pages: Sequence[ScoredPage]) -> list[Part]:
             odds = sum(WEIGHTS[name] * value for name, value in found.items())
             last = parts[-1]
             if odds > 0:
-                doubts = _doubt(f"page {number} may belong to the invoice before it") if odds < DOUBT else ()
+                doubts = _doubt(f"page {number} may belong to the invoice before it") if odds < SURELY_SPLIT else ()
                 parts[-1:], run = [Part(last.pages, last.doubts + doubts), Part([], doubts)], Run(facts)
             else:
-                if (odds > -DOUBT or _has_own_values(found)) and not last.doubts:
+                if (odds > SURELY_JOINED or _has_own_values(found)) and not last.doubts:
                     parts[-1] = Part(last.pages, _doubt(f"another invoice may start on page {number}"))
                 run.add(facts)
         elif facts:
