@@ -2,8 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from billsift.document import Page
 from billsift.extraction.checks import rows_sum, run_checks
@@ -13,6 +17,7 @@ from billsift.extraction.details import tax_lines, whole_address
 from billsift.extraction.document_type import document_types, titled_types
 from billsift.extraction.line_items import find_line_items
 from billsift.extraction.options import Option, field_options
+from billsift.extraction.vendor_choice import reweigh, vendor_signs
 from billsift.features.bag import invoice_bag, page_bag
 from billsift.features.evidence import Evidence
 from billsift.features.sheet import Sheet
@@ -37,6 +42,7 @@ class Analysis:
     line_items: tuple[LineItem, ...]
     tax_lines: tuple[TaxLine, ...]
     titles: set[str]  # the kinds of document that the title names
+    vendors: tuple[list[Option], NDArray[np.float64]]  # the names before they were weighed again, with their signs
 
     @cached_property
     def values(self) -> dict[str, Value | None]:
@@ -48,7 +54,19 @@ class Analysis:
 
     @cached_property
     def checks(self) -> tuple[Check, ...]:
-        return run_checks(self.values, self.terms, self.line_items)
+        return run_checks(self.values, self.terms, self.line_items, self._other_charges())
+
+    def _other_charges(self) -> list[Decimal]:
+        """The amounts printed between the subtotal and the total that fill no field: fees, tips, rounding."""
+        first, last = (self.decoded[field][0].places[:1] for field in ("subtotal", "total"))
+        if not first or not last:
+            return []
+        taken = {index for field in ("tax", "discount", "shipping") for index in self.decoded[field][0].places}
+        between = (index for index in range(first[0] + 1, last[0]) if index not in taken)
+        printed = ((index, self.evidence.candidates[index].amount) for index in between)
+        return [
+            self.evidence.amounts[index] for index, amount in printed if amount and amount.mark and not amount.percent
+        ]
 
 
 def score_page(model: NeuralModel, page: Page) -> ScoredPage:
@@ -78,14 +96,19 @@ def analyse(
     if not scored:
         return None
     evidence = Evidence([sheet for sheet, _ in scored], date_order)
-    scores = model.score(evidence, [found for _, found in scored], invoice_bag(evidence))
+    bag = invoice_bag(evidence)
+    scores = model.score(evidence, [found for _, found in scored], bag)
     known = (adjust and adjust(evidence, scores)) or {}
-    items = find_line_items(evidence, scores)
-    ranked = {field: _with_known(found, known.get(field)) for field, found in field_options(evidence, scores).items()}
+    ranked = field_options(evidence, scores)
+    vendors = ranked["vendor_name"], vendor_signs(evidence, bag.numbers, ranked)
+    ranked["vendor_name"] = reweigh(*vendors, model.calibration.vendor_weights)
+    ranked = {field: _with_known(options, known.get(field)) for field, options in ranked.items()}
+    items = find_line_items(evidence, scores, {field: options[0].value for field, options in ranked.items()})
     decoded = decode(ranked, rows_sum(items))
     decoded["vendor_address"] = [whole_address(evidence, scores, option) for option in decoded["vendor_address"][:3]]
     decoded["currency"] = currency_options(evidence, decoded, str(decoded["vendor_address"][0].value or ""))
     decoded["currency"] = _with_known(decoded["currency"], known.get("currency"))
     titles = titled_types(evidence.sheets[0])
     decoded["document_type"] = document_types(scores, titles, decoded["total"][0].value)
-    return Analysis(evidence, scores, ranked, decoded, items, tax_lines(evidence, scores, decoded["tax"][0]), titles)
+    taxes = tax_lines(evidence, scores, decoded["tax"][0])
+    return Analysis(evidence, scores, ranked, decoded, items, taxes, titles, vendors)

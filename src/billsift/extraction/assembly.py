@@ -11,6 +11,7 @@ from billsift.fields import FIELDS, KINDS
 from billsift.geometry import Box, union
 from billsift.invoice import Check, FieldValue, Invoice
 from billsift.model.calibration import Calibration
+from billsift.values.checksums import iban_is_valid, tax_id_is_valid
 
 _MOST_ALTERNATIVES, _LEAST_ALTERNATIVE = 3, 0.002
 
@@ -66,11 +67,13 @@ def _with_other_readings(analysis: Analysis, fields: dict[str, FieldValue]) -> d
 
 
 def _checksums(fields: dict[str, FieldValue]) -> list[Check]:
+    """A number whose checksum fails stays as printed, with no confidence."""
     checks = []
-    if fields["iban"].value is not None:
-        from stdnum import iban
-
-        checks.append(Check("iban", iban.is_valid(str(fields["iban"].value), check_country=False)))
+    for name, is_valid in (("iban", iban_is_valid), ("vendor_tax_id", tax_id_is_valid)):
+        if fields[name].value is not None and (valid := is_valid(str(fields[name].value))) is not None:
+            checks.append(Check(name, valid))
+            if not valid:
+                fields[name] = replace(fields[name], confidence=0.0)
     return checks
 
 

@@ -10,6 +10,7 @@ from billsift.invoice import Check, LineItem, Terms
 Values = Mapping[str, Value | None]
 CENT = Decimal("0.01")
 _ZERO = Decimal(0)
+_MOST_OTHER_CHARGES = 4
 
 
 def _amount(values: Values, field: str) -> Decimal:
@@ -23,7 +24,7 @@ def _extras(values: Values) -> set[Decimal]:
     return {_ZERO, -discount, shipping, shipping - discount}
 
 
-def sums_hold(values: Values) -> bool | None:
+def sums_hold(values: Values, other_charges: Sequence[Decimal] = ()) -> bool | None:
     """Subtotal - discount + shipping + tax = total. None where there is nothing to check."""
     if values.get("total") is None or values.get("subtotal") is None:
         return None
@@ -31,7 +32,10 @@ def sums_hold(values: Values) -> bool | None:
     rest = total - _amount(values, "subtotal") - _amount(values, "tax")
     # A total may be rounded to a whole unit or to five cents.
     tolerance = Decimal("0.5") if total % 1 == 0 and total > 100 else 3 * CENT if total % (5 * CENT) == 0 else CENT
-    return any(abs(rest - extra) <= tolerance for extra in _extras(values))
+    extras = _extras(values)
+    for charge in other_charges[:_MOST_OTHER_CHARGES]:
+        extras |= {extra + sign * charge for extra in extras for sign in (1, -1)}
+    return any(abs(rest - extra) <= tolerance for extra in extras)
 
 
 def rows_hold(values: Values, rows_sum: Decimal | None) -> bool | None:
@@ -64,10 +68,12 @@ def rows_sum(items: Sequence[LineItem]) -> Decimal | None:
     return sum((item.amount or _ZERO for item in items), _ZERO) if items else None
 
 
-def run_checks(values: Values, terms: Terms | None, items: Sequence[LineItem]) -> tuple[Check, ...]:
+def run_checks(
+    values: Values, terms: Terms | None, items: Sequence[LineItem], other_charges: Sequence[Decimal]
+) -> tuple[Check, ...]:
     products = [item.adds_up for item in items if item.adds_up is not None]
     outcomes = {
-        "sums": sums_hold(values),
+        "sums": sums_hold(values, other_charges),
         "rows_sum": rows_hold(values, rows_sum(items)),
         "row_products": all(products) if products else None,
         "dates": dates_hold(values, terms),

@@ -43,17 +43,20 @@ def currency_options(evidence: Evidence, decoded: Mapping[str, list[Option]], ad
     for field in ("total", "amount_due", "subtotal", "tax"):
         marks = next(filter(None, (_marks_beside(evidence, index) for index in decoded[field][0].places[:3])), [])
         for mark in marks[:2]:
-            weights[mark] += _AT_TOTAL if field == "total" else _AT_OTHER_AMOUNT
+            weights[mark] += _AT_TOTAL if field == "total" else _AT_OTHER_AMOUNT / (4 if field == "tax" else 1)
     printed: Counter[str] = Counter()
+    priced: set[str] = set()
     for sheet in evidence.sheets:
         for group, start, end in zip(
             sheet.groups, sheet.group_starts.tolist(), sheet.group_ends.tolist(), strict=False
         ):
             if CURRENCY in (tokens := sheet.tokens[start:end]) or "rupees" in tokens:
-                printed.update(find_marks(group.text))
+                printed.update(marks := find_marks(group.text))
+                if len(tokens) <= 4 or "<money>" in tokens:
+                    priced.update(marks)
     for mark, count in printed.items():
-        # A lone word such as PEN or RON is as likely a product or a name.
-        weights[mark] += min(count, 4) * _ELSEWHERE * (0.25 if count == 1 and mark.isalpha() else 1)
+        # In running text, a word such as PEN or RON is more likely a product or a name.
+        weights[mark] += min(count, 4) * _ELSEWHERE * (0.1 if mark.isalpha() and mark not in priced else 1)
 
     home = _home_currencies(evidence, address)
     named = {MEANINGS[mark][0]: weight for mark, weight in weights.items() if len(MEANINGS[mark]) == 1}
@@ -61,7 +64,7 @@ def currency_options(evidence: Evidence, decoded: Mapping[str, list[Option]], ad
     for mark, weight in weights.items():
         meanings = MEANINGS[mark]
         odds = [
-            (0.01 if rank else 0.5) + home[code] ** 2 + 100 * named.get(code, 0) for rank, code in enumerate(meanings)
+            (0.003 if rank else 0.5) + home[code] ** 2 + 100 * named.get(code, 0) for rank, code in enumerate(meanings)
         ]
         for code, share in zip(meanings, odds, strict=True):
             votes[code] += weight * share / sum(odds)

@@ -1,13 +1,15 @@
 """Rows built around the amounts that the scorer takes for line items."""
 
+import math
 import re
 from collections import defaultdict
 from decimal import Decimal
-from itertools import pairwise, product
+from itertools import combinations, pairwise, product
 
 import numpy as np
 
-from billsift.extraction.checks import product_holds
+from billsift.extraction.checks import Values, product_holds, rows_hold
+from billsift.features.candidates import TEXT
 from billsift.features.evidence import Evidence
 from billsift.geometry import Box, union
 from billsift.invoice import LineItem
@@ -15,24 +17,44 @@ from billsift.model.heads import Floats, Scores
 from billsift.values.amounts import as_money
 
 _CELL_REACH, _DESCRIPTION_REACH, _SAME_LINE = 2.4, 12.0, 0.5  # in lines
-_PRODUCT_HOLDS = 6.0  # as a factor on the odds
+_PRODUCT_HOLDS, _SUM_HOLDS = 20.0, 200.0  # as factors on the odds
+_MOST_DOUBTFUL = 8
+_DESCRIPTION = 0.25
 _WORD = re.compile(r"[^\W\d_]")
 
 
-def _anchors(evidence: Evidence, probabilities: Floats) -> list[int]:
-    """The likeliest amount of each line whose amounts are likely enough together."""
+def _anchors(evidence: Evidence, probabilities: Floats, totals: Values) -> list[int]:
+    """One amount for each row. Doubtful rows and rival amounts are settled by whether the rows then add up."""
     lines: list[list[int]] = []
-    likely = np.flatnonzero(probabilities > 0.08)
+    likely = np.flatnonzero(probabilities > 0.03)
     for index in likely[np.argsort(evidence.levels[likely], kind="stable")].tolist():
         if not lines or evidence.levels[index] - evidence.levels[lines[-1][0]] > _SAME_LINE:
             lines.append([])
         lines[-1].append(index)
-    return [max(line, key=lambda i: probabilities[i]) for line in lines if probabilities[line].sum() > 0.45]
+    ways: list[list[tuple[float, int | None]]] = []
+    for line in lines:
+        shares: list[tuple[float, int | None]] = [(float(probabilities[index]), index) for index in line]
+        shares.append((max(1 - sum(share for share, _ in shares), 0.02), None))
+        ways.append(sorted(shares, key=lambda way: -way[0])[:2])
+    open_lines = sorted(range(len(ways)), key=lambda line: ways[line][0][0] / ways[line][1][0])[:_MOST_DOUBTFUL]
+
+    def amount(line: int, way: int) -> Decimal:
+        return Decimal(0) if (index := ways[line][way][1]) is None else evidence.amounts[index]
+
+    likeliest = sum((amount(line, 0) for line in range(len(ways))), Decimal(0))
+    changed: tuple[int, ...] = ()
+    if rows_hold(totals, likeliest) is False:
+        best = 1 / _SUM_HOLDS
+        for lines_changed in (c for size in (1, 2, 3, 4) for c in combinations(open_lines, size)):
+            odds = math.prod(ways[line][1][0] / ways[line][0][0] for line in lines_changed)
+            if odds > best and rows_hold(totals, likeliest + sum(amount(n, 1) - amount(n, 0) for n in lines_changed)):
+                best, changed = odds, lines_changed
+    return [index for line, way in enumerate(ways) if (index := way[line in changed][1]) is not None]
 
 
 def _nearest_rows(evidence: Evidence, anchors: list[int], probabilities: Floats) -> dict[int, list[tuple[int, float]]]:
     """For each row, the likely candidates that stand nearer to it than to any other, likeliest first."""
-    likely = np.flatnonzero(probabilities > 0.05)
+    likely = np.flatnonzero(probabilities > 0.02)
     levels, own = evidence.levels[anchors], evidence.levels[likely]
     nearest = np.searchsorted((levels[1:] + levels[:-1]) / 2, own + 0.05)
     rows = defaultdict(list)
@@ -63,7 +85,7 @@ def _factors(
 
 def _descriptions(evidence: Evidence, anchors: list[int], probabilities: Floats) -> list[list[int]]:
     """Share the lines of description out: at a clear gap between two rows, or else as the first row has them."""
-    likely = [i for i in np.flatnonzero(probabilities > 0.25).tolist() if evidence.is_whole_group(i)]
+    likely = [i for i in np.flatnonzero(probabilities > _DESCRIPTION).tolist() if evidence.is_whole_group(i)]
     likely.sort(key=lambda index: evidence.levels[index])
     levels, lines = evidence.levels[anchors], evidence.levels[likely]
     leading = int(((lines < levels[0] - _SAME_LINE) & (lines > levels[0] - 4) & (probabilities[likely] > 0.5)).sum())
@@ -81,7 +103,17 @@ def _descriptions(evidence: Evidence, anchors: list[int], probabilities: Floats)
     for index, row in zip(likely, np.searchsorted(cuts, lines).tolist(), strict=True):
         if abs(evidence.levels[index] - levels[row]) <= _DESCRIPTION_REACH:
             rows[row].append(index)
-    return [sorted([i for i in row if probabilities[i] > 0.45] or row) for row in rows]
+    return [
+        sorted(row) or _likeliest_text(evidence, anchor, probabilities)
+        for row, anchor in zip(rows, anchors, strict=True)
+    ]
+
+
+def _likeliest_text(evidence: Evidence, anchor: int, probabilities: Floats) -> list[int]:
+    """For a row with no likely description, the best of the texts just before its amount."""
+    near = (i for i in range(max(anchor - 40, 0), anchor) if evidence.levels[anchor] - evidence.levels[i] < 1.5)
+    texts = [i for i in near if evidence.types[i] & TEXT and evidence.is_whole_group(i)]
+    return [max(texts, key=lambda index: probabilities[index])] if texts else []
 
 
 def _without_cells(evidence: Evidence, index: int, cells: list[int]) -> str:
@@ -97,9 +129,10 @@ def _without_cells(evidence: Evidence, index: int, cells: list[int]) -> str:
     return text[start:end].strip(" $€£")
 
 
-def find_line_items(evidence: Evidence, scores: Scores) -> tuple[LineItem, ...]:
+def find_line_items(evidence: Evidence, scores: Scores, totals: Values) -> tuple[LineItem, ...]:
+    """`totals` holds the likeliest subtotal, total and tax."""
     of_amount = scores.role("item_amount")
-    anchors = _anchors(evidence, of_amount)
+    anchors = _anchors(evidence, of_amount, totals)
     if not anchors:
         return ()
     quantities, prices, rates, codes = (

@@ -17,8 +17,8 @@ from billsift.values.text import letters
 
 # The scorer is surer than it should be on layouts that it has not seen.
 TEMPERATURE = 1.5
-_NEGLIGIBLE = 1e-4
-_MOST_CANDIDATES, _MOST_TAX_PARTS = 16, 5
+_NEGLIGIBLE = 1e-5
+_MOST_CANDIDATES, _MOST_TAX_PARTS = 20, 5
 _FIGURES = re.compile(r"\d+")
 
 

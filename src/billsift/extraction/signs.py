@@ -1,6 +1,7 @@
 """What tells a right answer from a wrong one, beyond the decoder's own probability. Calibration weighs these."""
 
 from billsift.extraction.analysis import Analysis
+from billsift.extraction.checks import sums_hold
 from billsift.fields import CORE, KINDS
 from billsift.model.calibration import Signs, logit
 
@@ -27,10 +28,14 @@ def field_signs(analysis: Analysis) -> dict[str, Signs]:
         "doubt_in_core_fields": min(sum(1 - analysis.decoded[field][0].probability for field in CORE), 1.5),
     }
     checks = {check.name: check.passed for check in analysis.checks}
+    if "sums" in checks:
+        checks["sums"] = bool(sums_hold(analysis.values))  # an "other charge" may be a tax that was missed
     result = {}
     for field, (best, *_) in analysis.decoded.items():
         odds = logit(best.probability)
         signs = shared | {"odds": odds, f"field={field}": 1.0}
+        if field == "vendor_name":
+            signs["odds=vendor_name"] = odds
         if best.value is None:
             signs |= {"absent": 1.0, "absent_odds": odds, f"absent={field}": 1.0}
         elif field in ("currency", "document_type"):

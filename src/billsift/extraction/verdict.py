@@ -6,20 +6,18 @@ from decimal import Decimal
 
 from billsift.extraction.checks import CENT
 from billsift.fields import CORE, VOUCHED
-from billsift.invoice import FieldValue, Invoice, Reason
+from billsift.invoice import Check, FieldValue, Invoice, Reason
 from billsift.values.currencies import THREE_DECIMALS
 
 # `ok` needs this probability that everything it vouches for is right at once.
 MIN_JOINT_CONFIDENCE = 0.85
 MIN_FIELD_CONFIDENCE = 0.9
-_FAILED_CHECKS = {
-    "sums": ("total", "subtotal, discount, shipping and tax do not add up to the total"),
-    "iban": ("iban", "the IBAN's checksum is wrong"),
-}
 
 
 def _doubt(name: str, field: FieldValue) -> Reason:
     label = name.replace("_", " ")
+    if name == "document_type":
+        return Reason("low_confidence", name, "it is in doubt whether this is an invoice, credit note or receipt")
     rival = next((other.to_dict()["value"] for other in field.alternatives if other.value is not None), None)
     if field.value is None:
         return Reason(
@@ -31,7 +29,7 @@ def _doubt(name: str, field: FieldValue) -> Reason:
 
 
 def _doubts(fields: Mapping[str, FieldValue], type_confidence: float) -> Iterator[Reason]:
-    # An absent amount due, currency or vendor misleads nobody; a wrong one does.
+    # An absent amount due or currency misleads nobody; a wrong one does.
     vouched = {name: fields[name] for name in VOUCHED if name in CORE or fields[name].value is not None}
     vouched["document_type"] = FieldValue("", type_confidence)
     ranked = sorted(vouched, key=lambda name: vouched[name].confidence)
@@ -55,9 +53,8 @@ def _contradictions(invoice: Invoice, titles: Set[str]) -> Iterator[Reason]:
             yield Reason("maybe_credit_note", "total", "the total is negative: this may be a credit note")
         if total % CENT and invoice.currency.value not in THREE_DECIMALS:
             yield Reason("ambiguous_amount", "total", "the total has three decimals: they may be thousands")
-    for check in invoice.checks:
-        if not check.passed and check.name in _FAILED_CHECKS:
-            yield Reason("check_failed", *_FAILED_CHECKS[check.name])
+    if Check("sums", passed=False) in invoice.checks:
+        yield Reason("check_failed", "total", "subtotal, discount, shipping and tax do not add up to the total")
 
 
 def reasons_to_review(
@@ -70,7 +67,7 @@ def reasons_to_review(
         Reason("ambiguous_date", name, f"day and month may be swapped ({other}): check it, or set --date-order")
         for name, other in open_dates.items()
     ]
-    needed = ("total", "invoice_date") + ("invoice_number",) * (invoice.document_type != "receipt")
+    needed = ("total", "invoice_date", "vendor_name") + ("invoice_number",) * (invoice.document_type != "receipt")
     missing = [name for name in needed if invoice.fields[name].value is None]
     reasons += [Reason("missing", name, f"no {name.replace('_', ' ')} was found") for name in missing]
     reasons += _contradictions(invoice, titles)

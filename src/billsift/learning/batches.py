@@ -10,16 +10,20 @@ from scipy.sparse import csr_array
 
 from billsift.features.bag import Links
 from billsift.features.tokens import pair_feature, token_features
-from billsift.learning.alignment import Targets
+from billsift.learning.alignment import BEST, Targets
 from billsift.learning.examples import Example
-from billsift.model.heads import Floats
+from billsift.model.heads import CHOICES, Floats
 from billsift.model.network import Graph
 from billsift.model.vocabulary import UNKNOWN, Vocabulary
+from billsift.values.names import LEGAL_FORMS
 
 # Shares hidden in each step, so that no one word or direction is relied on.
 TOKEN_DROPOUT, FEATURE_DROPOUT, PAIR_DROPOUT, RULE_DROPOUT = 0.05, 0.2, 0.3, 0.05
-# Real invoices hold words that training never saw, so some are swapped for others at random.
-WORD_SWAP = 0.05
+# Real invoices hold words that training never saw, so some are swapped for others at random: rare words more often
+# than common ones, and in some invoices all the words of the parties' names.
+WORD_SWAP, RARE_WORD_SWAP, NAME_SWAP = 0.03, 0.1, 0.5
+_RARE = 0.01  # the share of invoices that a word is in
+_PARTIES = [CHOICES.index("vendor_name"), CHOICES.index("customer_name")]
 
 
 def build_vocabulary(examples: Iterable[Example], min_layouts: int, size: int) -> Vocabulary:
@@ -56,8 +60,11 @@ class Batcher:
         ids: dict[str, int] = {}
         self._tokens = [np.array([ids.setdefault(t, len(ids)) for t in e.tokens], dtype=np.intp) for e in examples]
         self._pairs = [vocabulary.pairs(e.previous_tokens, e.tokens) + len(ids) for e in examples]
-        self._is_word = np.array([token.isalpha() for token in ids], dtype=bool)
-        self._words = np.flatnonzero(self._is_word)
+        self._distinct_tokens = len(ids)
+        is_word = np.array([token.isalpha() and token not in LEGAL_FORMS for token in ids], dtype=bool)
+        spread = np.bincount(np.concatenate([np.unique(tokens) for tokens in self._tokens]), minlength=len(ids))
+        self._swap_rates = is_word * (WORD_SWAP + RARE_WORD_SWAP / (1 + spread / (_RARE * len(examples))))
+        self._stand_ins = np.repeat(np.arange(len(ids)), is_word * np.sqrt(spread).astype(np.intp))
         rows, shares, starts = vocabulary.mixtures(ids)
         # Each pair is a mixture of its own row alone.
         every_row = np.arange(len(vocabulary))
@@ -66,13 +73,23 @@ class Batcher:
         self._mixtures.data[self._mixtures.indices == UNKNOWN] = 0
         self._mixtures.eliminate_zeros()
 
+    def _with_swaps(self, index: int, random: np.random.Generator) -> NDArray[np.intp]:
+        """Tokens x (token, pair). A word is swapped everywhere in its invoice, and its pairs become unknown."""
+        example, tokens = self.examples[index], self._tokens[index]
+        words, places = np.unique(tokens, return_inverse=True)
+        rates = self._swap_rates[words]
+        swapped = random.random(len(words)) < rates * 2 * random.random()
+        if random.random() < NAME_SWAP:
+            for start, end in example.ranges[(example.targets.choices[:, _PARTIES] == BEST).any(axis=1), 0].tolist():
+                swapped[places[start:end]] = rates[places[start:end]] > 0
+        if swapped.any():
+            words[swapped] = random.choice(self._stand_ins, swapped.sum())
+        broken = swapped[places] | np.roll(swapped[places], 1)
+        return np.column_stack([words[places], np.where(broken, self._distinct_tokens + UNKNOWN, self._pairs[index])])
+
     def batch(self, chosen: Sequence[int], random: np.random.Generator) -> Batch:
         examples = [self.examples[index] for index in chosen]
-        items = np.column_stack([np.concatenate([ids[i] for i in chosen]) for ids in (self._tokens, self._pairs)])
-        swapped = self._is_word[items[:, 0]] & (random.random(len(items)) < WORD_SWAP)
-        items[swapped] = np.column_stack(
-            [random.choice(self._words, swapped.sum()), np.full(swapped.sum(), len(self._is_word))]
-        )
+        items = np.concatenate([self._with_swaps(index, random) for index in chosen])
         distinct, columns = np.unique(items.ravel(), return_inverse=True)
         kept = (random.random((len(items), 1)) > TOKEN_DROPOUT) & (
             random.random(items.shape) > np.array([0, PAIR_DROPOUT])

@@ -1,19 +1,25 @@
 """Fitting the calibration to answers on layouts that the model did not see."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+from scipy.special import softmax
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from billsift.extraction.analysis import Analysis
 from billsift.extraction.signs import field_signs
+from billsift.extraction.vendor_choice import SIGNS
 from billsift.fields import FIELDS
 from billsift.learning.labels import Label
 from billsift.learning.matching import judge
 from billsift.model.calibration import Calibration, Signs
 
-_LEAST_MISTAKES = 30
+_LEAST_MISTAKES, _LEAST_VENDORS = 30, 100
 _STRENGTH = 0.5
 # These have few answers each, so they are held closer to zero.
 _PER_FIELD_SCALE = 0.4
@@ -44,4 +50,36 @@ def fit_calibration(seen: Sequence[Outcome], fallback: Calibration) -> Calibrati
     table = vectoriser.fit_transform([{n: v * _scale(n) for n, v in outcome.signs.items()} for outcome in seen])
     weights = LogisticRegression(C=_STRENGTH, fit_intercept=False, max_iter=1000).fit(table, right).coef_[0]
     names = vectoriser.feature_names_
-    return Calibration({name: round(float(w) * _scale(name), 4) for name, w in zip(names, weights, strict=True)})
+    return replace(
+        fallback, weights={name: round(float(w) * _scale(name), 4) for name, w in zip(names, weights, strict=True)}
+    )
+
+
+class VendorChoice(NamedTuple):
+    signs: NDArray[np.float64]  # options x SIGNS
+    right: NDArray[np.bool_]
+
+
+def vendor_choices(analysis: Analysis, label: Label) -> list[VendorChoice]:
+    options, signs = analysis.vendors
+    accepted = label.fields.get("vendor_name")
+    right = np.array([bool(accepted and judge("vendor_name", accepted, option.value).right) for option in options])
+    return [VendorChoice(signs, right)] if right.any() else []
+
+
+def fit_vendor_weights(choices: Sequence[VendorChoice], fallback: Calibration) -> Calibration:
+    """A conditional logit, held towards the scorer's own ranking."""
+    if len(choices) < _LEAST_VENDORS:
+        return fallback
+    prior = np.array([name == "log_probability" for name in SIGNS], dtype=np.float64)
+
+    def loss(weights: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
+        value, gradient = ((weights - prior) ** 2).sum() / 2, weights - prior
+        for signs, right in choices:
+            shares = softmax(signs @ weights)
+            value -= np.log(shares[right].sum())
+            gradient += signs.T @ (shares - shares * right / shares[right].sum())
+        return value, gradient
+
+    fitted = minimize(loss, prior, jac=True, method="L-BFGS-B").x
+    return replace(fallback, vendor_weights=dict(zip(SIGNS, fitted.round(4).tolist(), strict=True)))

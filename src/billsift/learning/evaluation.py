@@ -15,7 +15,7 @@ from billsift.extraction.analysis import Analysis
 from billsift.extraction.extractor import Extractor
 from billsift.fields import CORE, FIELDS, VOUCHED, Value
 from billsift.invoice import Invoice
-from billsift.learning.calibrating import Outcome, fit_calibration, outcomes
+from billsift.learning.calibrating import fit_calibration, fit_vendor_weights, outcomes, vendor_choices
 from billsift.learning.examples import read_labelled
 from billsift.learning.labels import Label
 from billsift.learning.matching import Accepted, Tally, judge, judge_rows
@@ -105,12 +105,11 @@ def summarise(trials: Iterable[Trial]) -> Summary:
     return summary
 
 
-def _outcomes(extractor: Extractor, label: Label) -> list[Outcome]:
+def _analysis(model: NeuralModel, label: Label, options: Options) -> Analysis | None:
     try:
-        analysis = extractor.analyse(read_labelled(label, extractor.options))
+        return Extractor(model, options).analyse(read_labelled(label, options))
     except UnreadableError:
-        return []
-    return outcomes(analysis, label) if analysis else []
+        return None
 
 
 def cross_validate(
@@ -118,13 +117,19 @@ def cross_validate(
 ) -> tuple[list[Trial], Calibration]:
     """Out-of-fold trials, and the calibration that all of them give.
 
-    Each fold's confidences are calibrated on the answers for the other folds.
+    Each fold's calibration is fitted to the answers for the other folds: the vendor's weights first, then confidence.
     """
     models = {fold: train_without(fold) for fold in sorted(set(folds))}
-    seen = [_outcomes(Extractor(models[fold], options), label) for label, fold in zip(labels, folds, strict=True)]
-    extractors = {}
-    for fold, model in models.items():
-        others = [outcome for found, home in zip(seen, folds, strict=True) if home != fold for outcome in found]
-        extractors[fold] = Extractor(replace(model, calibration=fit_calibration(others, model.calibration)), options)
-    trials = [try_label(extractors[fold], label) for label, fold in zip(labels, folds, strict=True)]
-    return trials, fit_calibration([outcome for found in seen for outcome in found], models[folds[0]].calibration)
+    overall = models[folds[0]].calibration
+    stages: tuple[tuple[Callable, Callable], ...] = ((vendor_choices, fit_vendor_weights), (outcomes, fit_calibration))
+    for observe, fit in stages:
+        seen = []
+        for label, fold in zip(labels, folds, strict=True):
+            if analysis := _analysis(models[fold], label, options):
+                seen += [(fold, observation) for observation in observe(analysis, label)]
+        overall = fit([observation for _, observation in seen], overall)
+        for fold, model in models.items():
+            others = [observation for home, observation in seen if home != fold]
+            models[fold] = replace(model, calibration=fit(others, model.calibration))
+    extractors = {fold: Extractor(model, options) for fold, model in models.items()}
+    return [try_label(extractors[fold], label) for label, fold in zip(labels, folds, strict=True)], overall

@@ -16,7 +16,8 @@ def logit(probability: float) -> float:
 class Calibration:
     """A logistic regression over named signs. Unfitted, it tempers the decoder's own odds."""
 
-    weights: Mapping[str, float] = field(default_factory=lambda: {"odds": 0.5})
+    weights: Mapping[str, float] = field(default_factory=lambda: {"odds": 0.7})
+    vendor_weights: Mapping[str, float] = field(default_factory=lambda: {"log_probability": 1.0})
 
     def confidence(self, signs: Signs) -> float:
         total = sum(self.weights.get(name, 0.0) * value for name, value in signs.items())

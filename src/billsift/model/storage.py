@@ -43,6 +43,7 @@ def _pack(model: NeuralModel | LinearModel) -> tuple[Arrays, dict[str, Any]]:
         "vocabulary": "\n".join(model.vocabulary.names),
         "inputs": model.inputs._asdict(),
         "calibration": dict(model.calibration.weights),
+        "vendor_weights": dict(model.calibration.vendor_weights),
         "trained_on": sorted(model.trained_on),
     }
 
@@ -58,7 +59,7 @@ def _unpack(arrays: Arrays, header: dict[str, Any]) -> NeuralModel | LinearModel
         Vocabulary(header["vocabulary"].split("\n")),
         Inputs(**{part: tuple(names) for part, names in header["inputs"].items()}),
         networks,
-        Calibration(header["calibration"]),
+        Calibration(header["calibration"], header.get("vendor_weights", {"log_probability": 1.0})),
         frozenset(header["trained_on"]),
     )
 
