@@ -66,7 +66,7 @@ def _with_other_readings(analysis: Analysis, fields: dict[str, FieldValue]) -> d
     return open_dates
 
 
-def _checksums(fields: dict[str, FieldValue]) -> list[Check]:
+def run_checksums(fields: dict[str, FieldValue]) -> list[Check]:
     """A number whose checksum fails stays as printed, with no confidence."""
     checks = []
     for name, is_valid in (("iban", iban_is_valid), ("vendor_tax_id", tax_id_is_valid)):
@@ -88,7 +88,7 @@ def assemble(analysis: Analysis, calibration: Calibration, pages: tuple[int, ...
         line_items=analysis.line_items,
         tax_lines=analysis.tax_lines,
         terms=analysis.terms,
-        checks=(*analysis.checks, *_checksums(fields)),
+        checks=(*analysis.checks, *run_checksums(fields)),
     )
     return replace(
         invoice, reasons=reasons_to_review(invoice, confidences["document_type"], open_dates, analysis.titles)

@@ -28,6 +28,8 @@ def sums_hold(values: Values, other_charges: Sequence[Decimal] = ()) -> bool | N
     """Subtotal - discount + shipping + tax = total. None where there is nothing to check."""
     if values.get("total") is None or values.get("subtotal") is None:
         return None
+    if (values.get("tax") or _ZERO) * values["total"] < 0:  # type: ignore[operator]
+        return False
     total = _amount(values, "total")
     rest = total - _amount(values, "subtotal") - _amount(values, "tax")
     # A total may be rounded to a whole unit or to five cents.
@@ -69,7 +71,7 @@ def rows_sum(items: Sequence[LineItem]) -> Decimal | None:
 
 
 def run_checks(
-    values: Values, terms: Terms | None, items: Sequence[LineItem], other_charges: Sequence[Decimal]
+    values: Values, terms: Terms | None, items: Sequence[LineItem], other_charges: Sequence[Decimal] = ()
 ) -> tuple[Check, ...]:
     products = [item.adds_up for item in items if item.adds_up is not None]
     outcomes = {

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from billsift.extraction.options import TEMPERATURE, Option
+from billsift.extraction.options import Option
 from billsift.features.sheet import Sheet
 from billsift.fields import DOCUMENT_TYPES, Value
 from billsift.model.heads import Scores
@@ -35,7 +35,7 @@ def titled_types(sheet: Sheet) -> set[str]:
 
 
 def document_types(scores: Scores, titles: set[str], total: Value | None) -> list[Option]:
-    logits = scores.document_types.astype(np.float64) / TEMPERATURE
+    logits = scores.document_types.astype(np.float64)
     negative = isinstance(total, Decimal) and total < 0
     logits[DOCUMENT_TYPES.index("credit_note")] += (
         _TITLE_SAYS * (titles == {"credit_note"}) + _NEGATIVE_TOTAL * negative

@@ -15,8 +15,6 @@ from billsift.values.names import name_key
 from billsift.values.terms import parse_terms
 from billsift.values.text import letters
 
-# The scorer is surer than it should be on layouts that it has not seen.
-TEMPERATURE = 1.5
 _NEGLIGIBLE = 1e-5
 _MOST_CANDIDATES, _MOST_TAX_PARTS = 20, 5
 _FIGURES = re.compile(r"\d+")
@@ -98,7 +96,7 @@ def field_options(evidence: Evidence, scores: Scores) -> dict[str, list[Option]]
     """For each field, likeliest first, and always with "absent"."""
     summed = np.full(len(CHOICES), -np.inf, dtype=np.float32)
     summed[CHOICES.index("tax")] = scores.summed_tax
-    logits = np.vstack([scores.choices, scores.absent, summed], dtype=np.float64).T / TEMPERATURE
+    logits = np.vstack([scores.choices, scores.absent, summed], dtype=np.float64).T
     weights = np.exp(np.maximum(logits - logits.max(axis=1, keepdims=True), -50))
     table = weights / weights.sum(axis=1, keepdims=True)
     result = {}

@@ -1,9 +1,12 @@
 """What tells a right answer from a wrong one, beyond the decoder's own probability. Calibration weighs these."""
 
+import numpy as np
+
 from billsift.extraction.analysis import Analysis
 from billsift.extraction.checks import sums_hold
 from billsift.fields import CORE, KINDS
 from billsift.model.calibration import Signs, logit
+from billsift.model.heads import CHOICES
 
 _IN_SUMS = ("total", "subtotal", "tax", "amount_due")
 _SURE_OCR = 0.995
@@ -19,6 +22,20 @@ def _ocr_doubt(analysis: Analysis, places: tuple[int, ...]) -> float:
     return max(logit(_SURE_OCR) - logit(best), 0.0) / 5
 
 
+def _dissent(analysis: Analysis) -> dict[str, float]:
+    """How much lower than their joint odds the most doubtful network puts each chosen value."""
+    scores = analysis.scores
+    logits = np.vstack([scores.choices, scores.absent]) + np.concatenate([scores.dissent, 0 * scores.dissent[:1]])
+    weights = np.exp(np.maximum(logits - logits.max(axis=1, keepdims=True), -30))
+    chosen = np.zeros(logits.shape[1:], dtype=weights.dtype)
+    for column, field in enumerate(CHOICES):
+        best = analysis.decoded[field][0]
+        chosen[[*best.places, *[-1] * (best.value is None)], column] = 1
+    behind, against = (np.einsum("nof,of->nf", weights, mask) + 1e-6 for mask in (chosen, 1 - chosen))
+    odds = np.log(behind / against)
+    return dict(zip(CHOICES, (odds[-1] - odds.min(axis=0)).tolist(), strict=True))
+
+
 def field_signs(analysis: Analysis) -> dict[str, Signs]:
     words = [word for sheet in analysis.evidence.sheets if sheet.page.source == "ocr" for word in sheet.page.words]
     shared = {
@@ -30,10 +47,10 @@ def field_signs(analysis: Analysis) -> dict[str, Signs]:
     checks = {check.name: check.passed for check in analysis.checks}
     if "sums" in checks:
         checks["sums"] = bool(sums_hold(analysis.values))  # an "other charge" may be a tax that was missed
-    result = {}
+    dissent, result = _dissent(analysis), {}
     for field, (best, *_) in analysis.decoded.items():
         odds = logit(best.probability)
-        signs = shared | {"odds": odds, f"field={field}": 1.0}
+        signs = shared | {"odds": odds, "dissent": dissent.get(field, 0.0), f"field={field}": 1.0}
         if field == "vendor_name":
             signs["odds=vendor_name"] = odds
         if best.value is None:

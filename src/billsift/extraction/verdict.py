@@ -14,8 +14,12 @@ MIN_JOINT_CONFIDENCE = 0.85
 MIN_FIELD_CONFIDENCE = 0.9
 
 
+def _spoken(field: str) -> str:
+    return field.replace("_", " ").replace("po ", "PO ")
+
+
 def _doubt(name: str, field: FieldValue) -> Reason:
-    label = name.replace("_", " ")
+    label = _spoken(name)
     if name == "document_type":
         return Reason("low_confidence", name, "it is in doubt whether this is an invoice, credit note or receipt")
     rival = next((other.to_dict()["value"] for other in field.alternatives if other.value is not None), None)
@@ -23,9 +27,9 @@ def _doubt(name: str, field: FieldValue) -> Reason:
         return Reason(
             "maybe_missed",
             name,
-            f"no {label} was found, but " + (f"it may be {rival}" if rival else "there may be one"),
+            f"found no {label}, but " + (f"it may be {rival}" if rival else "may have missed it"),
         )
-    return Reason("low_confidence", name, f"the {label} is in doubt" + (f": it may be {rival}" if rival else ""))
+    return Reason("low_confidence", name, f"unsure of the {label}" + (f": it may be {rival}" if rival else ""))
 
 
 def _doubts(fields: Mapping[str, FieldValue], type_confidence: float) -> Iterator[Reason]:
@@ -44,13 +48,15 @@ def _contradictions(invoice: Invoice, titles: Set[str]) -> Iterator[Reason]:
     kind, total = invoice.document_type, invoice.total.value
     if "other" in titles and "invoice" not in titles:
         yield Reason(
-            "not_an_invoice", None, "its title is that of a quote, statement or other paper that is not booked"
+            "title_differs",
+            "document_type",
+            "its title is that of a quote, statement or other paper that is not booked",
         )
     if kind != "credit_note" and "credit_note" in titles:
-        yield Reason("maybe_credit_note", "document_type", "its title suggests a credit note")
+        yield Reason("title_differs", "document_type", "its title suggests a credit note")
     if isinstance(total, Decimal):
         if kind != "credit_note" and total < 0:
-            yield Reason("maybe_credit_note", "total", "the total is negative: this may be a credit note")
+            yield Reason("negative_total", "total", "the total is negative: this may be a credit note")
         if total % CENT and invoice.currency.value not in THREE_DECIMALS:
             yield Reason("ambiguous_amount", "total", "the total has three decimals: they may be thousands")
     if Check("sums", passed=False) in invoice.checks:
@@ -69,7 +75,7 @@ def reasons_to_review(
     ]
     needed = ("total", "invoice_date", "vendor_name") + ("invoice_number",) * (invoice.document_type != "receipt")
     missing = [name for name in needed if invoice.fields[name].value is None]
-    reasons += [Reason("missing", name, f"no {name.replace('_', ' ')} was found") for name in missing]
+    reasons += [Reason("missing", name, f"found no {_spoken(name)}") for name in missing]
     reasons += _contradictions(invoice, titles)
     named = {reason.field for reason in reasons}
     return (*reasons, *(doubt for doubt in _doubts(invoice.fields, type_confidence) if doubt.field not in named))

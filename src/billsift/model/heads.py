@@ -48,6 +48,7 @@ class Scores:
     absent: Floats  # CHOICES
     summed_tax: float
     document_types: Floats
+    dissent: Floats  # networks x (candidates, then absent) x CHOICES: how far each network lies from their mean
 
     def role(self, name: str) -> Floats:
         """The probability that each candidate has this role."""

@@ -18,6 +18,8 @@ from billsift.model.vocabulary import Vocabulary
 
 _MOST_REMEMBERED_TOKENS = 30_000
 _CANDIDATES_AT_ONCE = 1024
+# The networks are surer than they should be on layouts that they have not seen.
+TEMPERATURE = 1.5
 
 
 class Inputs(NamedTuple):
@@ -84,12 +86,15 @@ class NeuralModel:
             invoice_pass(weights, np.concatenate([page.hidden[index] for page in pages]), numbers, graph)[-2:]
             for index, weights in enumerate(self.networks)
         ]
-        candidates, invoice = (np.mean(logits, axis=0) for logits in zip(*passes, strict=True))
         count = len(heads.CHOICES)
+        candidates, invoice = (np.array(logits) for logits in zip(*passes, strict=True))
+        choices = np.concatenate([candidates[:, :, :count], invoice[:, :, :count]], axis=1) / TEMPERATURE
+        mean, outputs = choices.mean(axis=0), invoice.mean(axis=0)[0] / TEMPERATURE
         return Scores(
-            of_right_type(candidates[:, :count], evidence.types, heads.CHOICE_TYPES),
-            of_right_type(candidates[:, count:], evidence.types, heads.ROLE_TYPES),
-            invoice[0, :count],
-            float(invoice[0, count]),
-            invoice[0, count + 1 :],
+            of_right_type(mean[:-1], evidence.types, heads.CHOICE_TYPES),
+            of_right_type(candidates[:, :, count:].mean(axis=0), evidence.types, heads.ROLE_TYPES),
+            outputs[:count],
+            float(outputs[count]),
+            outputs[count + 1 :],
+            choices - mean,
         )

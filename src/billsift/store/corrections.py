@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from decimal import Decimal
 
-from billsift.extraction.assembly import _checksums
+from billsift.extraction.assembly import run_checksums
 from billsift.extraction.checks import run_checks
 from billsift.extraction.verdict import reasons_to_review
 from billsift.fields import FIELDS, to_text
@@ -33,7 +33,7 @@ def corrected(invoice: Invoice, corrections: Mapping[str, Event]) -> Invoice:
     if "tax" in details and sum((line.amount for line in invoice.tax_lines), Decimal()) != invoice.tax.value:
         invoice = replace(invoice, tax_lines=())
     values = {name: found.value for name, found in fields.items()}
-    invoice = replace(invoice, checks=(*run_checks(values, invoice.terms, invoice.line_items), *_checksums(fields)))
+    invoice = replace(invoice, checks=(*run_checks(values, invoice.terms, invoice.line_items), *run_checksums(fields)))
     return replace(invoice, reasons=_reasons(extracted, invoice, details))
 
 
