@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test lint bench clean
+.PHONY: run test lint bench model clean
 
 run: $(VENV)/.synth
 	$(BIN)/python examples/make_invoices.py build/examples
@@ -20,6 +20,9 @@ lint: $(VENV)/.dev
 
 bench: $(VENV)/.dev
 	$(BIN)/python -m benchmarks $(BENCH)
+
+model: $(VENV)/.dev
+	$(BIN)/python scripts/rebuild_model.py $(LABELS)
 
 clean:
 	rm -rf $(VENV) build dist
