@@ -15,6 +15,8 @@ from billsift.values.names import name_key
 from billsift.values.terms import parse_terms
 from billsift.values.text import letters
 
+# The scorer is surer than it should be on layouts that it has not seen.
+TEMPERATURE = 1.5
 _NEGLIGIBLE = 1e-4
 _MOST_CANDIDATES, _MOST_TAX_PARTS = 16, 5
 _FIGURES = re.compile(r"\d+")
@@ -96,12 +98,12 @@ def field_options(evidence: Evidence, scores: Scores) -> dict[str, list[Option]]
     """For each field, likeliest first, and always with "absent"."""
     summed = np.full(len(CHOICES), -np.inf, dtype=np.float32)
     summed[CHOICES.index("tax")] = scores.summed_tax
-    logits = np.vstack([scores.choices, scores.absent, summed]).T
+    logits = np.vstack([scores.choices, scores.absent, summed], dtype=np.float64).T / TEMPERATURE
     weights = np.exp(np.maximum(logits - logits.max(axis=1, keepdims=True), -50))
     table = weights / weights.sum(axis=1, keepdims=True)
     result = {}
     for field, row in zip(CHOICES, table, strict=True):
-        options = [Option(None, max(float(row[-2]), 1e-7))]
+        options = [Option(None, float(row[-2]))]
         likely = np.flatnonzero(row[:-2] > _NEGLIGIBLE)
         for probability, index in sorted(zip((-row[likely]).tolist(), likely.tolist(), strict=True))[:_MOST_CANDIDATES]:
             _add(field, options, Option(_value(evidence, field, index), -probability, (index,)))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from billsift.features import placement, relations, shape
+from billsift.features import naming, placement, relations, shape
 from billsift.features.candidates import AMOUNT, DATE, IDENTIFIER
 from billsift.features.context import context_ranges
 from billsift.features.evidence import Evidence
@@ -21,6 +21,7 @@ PAGE_RULES: dict[str, Callable[[Sheet], Columns]] = {
 }
 INVOICE_RULES: dict[str, Callable[[Evidence], Columns]] = {
     "repetition": relations.repetition,
+    "naming": naming.naming,
     "arithmetic": relations.arithmetic,
     "calendar": relations.calendar,
 }

@@ -76,6 +76,7 @@ RULES: dict[str, Callable[[Sheet], Ranges]] = {
     "row_start": lambda s: _head(s, np.searchsorted(s.rows[:-1], s.rows[s.owners]), 5),
     "block": _block,
     "below": lambda s: _head(s, s.around.below, 6),
+    "further_below": lambda s: _head(s, s.around_group.below[s.around.below], 6),
     "nearby": _nearby,
 }
 

@@ -1,12 +1,13 @@
 """Numeric features of where a candidate stands on its page."""
 
+from typing import Any
+
 import numpy as np
-from numpy.typing import ArrayLike
 
 from billsift.features.sheet import Sheet
 from billsift.layout.neighbours import NONE
 
-Columns = dict[str, ArrayLike]
+Columns = dict[str, Any]  # a number or truth value for each candidate
 
 
 def position(sheet: Sheet) -> Columns:

@@ -1,19 +1,16 @@
 """Numeric features that relate a candidate to the rest of its invoice."""
 
-import re
 from collections import Counter
 
 import numpy as np
 from numpy.typing import NDArray
 
-from billsift.features.candidates import TEXT
 from billsift.features.evidence import Evidence
 from billsift.features.placement import Columns
 from billsift.values.date_order import USUAL_TERMS
 
 _USUAL_RATES = (5, 5.5, 6, 7, 8, 9, 10, 12, 13, 15, 16, 18, 19, 20, 21, 22, 23, 25)
 _MOST_COMPARED = 48  # sums are sought among this many amounts, so that long tables stay fast
-_DOMAIN = re.compile(r"(?:@|www\.|://(?!www))([A-Za-z\d-]{4,})\.")
 
 
 def _spread(columns: Columns, indexes: NDArray[np.intp], count: int) -> Columns:
@@ -31,22 +28,10 @@ def _among(values: NDArray[np.float64], ordered: NDArray[np.float64], tolerance:
 def repetition(evidence: Evidence) -> Columns:
     counts = Counter(evidence.keys)
     first = {key: index for index, key in reversed(list(enumerate(evidence.keys)))}
-    domains = {match.lower().replace("-", "") for match in _DOMAIN.findall(evidence.text)[:20]}
-    in_domain = np.zeros(len(evidence.keys), dtype=bool)
-    for index in np.flatnonzero(evidence.types == TEXT) if domains else ():
-        key = str(evidence.keys[index])
-        in_domain[index] = len(key) >= 3 and any(
-            key[:5] == domain[:5] or key in domain or (domain in key and len(key) < 40) for domain in domains
-        )
-    # A name is often printed again in another form that starts the same way.
-    openings = [key[:6] if isinstance(key, str) and len(key) > 3 else None for key in evidence.keys]
-    rows_opening = Counter(opening for opening, _ in set(zip(openings, evidence.rows.tolist(), strict=True)) if opening)
     pages = evidence.sheet_of
     return {
         "repeats": np.log(np.minimum([counts[key] for key in evidence.keys], 8)),
         "first_of_repeats": np.array([first[key] for key in evidence.keys]) == np.arange(len(pages)),
-        "opening_repeats": np.log(np.clip([rows_opening.get(opening or "", 1) for opening in openings], 1, 8)),
-        "in_web_address": in_domain,
         "first_page": pages == 0,
         "last_page": pages == pages[-1],
     }

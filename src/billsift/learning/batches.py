@@ -17,7 +17,9 @@ from billsift.model.network import Graph
 from billsift.model.vocabulary import UNKNOWN, Vocabulary
 
 # Shares hidden in each step, so that no one word or direction is relied on.
-TOKEN_DROPOUT, FEATURE_DROPOUT, PAIR_DROPOUT, RULE_DROPOUT = 0.04, 0.15, 0.25, 0.04
+TOKEN_DROPOUT, FEATURE_DROPOUT, PAIR_DROPOUT, RULE_DROPOUT = 0.05, 0.2, 0.3, 0.05
+# Real invoices hold words that training never saw, so some are swapped for others at random.
+WORD_SWAP = 0.05
 
 
 def build_vocabulary(examples: Iterable[Example], min_layouts: int, size: int) -> Vocabulary:
@@ -54,6 +56,8 @@ class Batcher:
         ids: dict[str, int] = {}
         self._tokens = [np.array([ids.setdefault(t, len(ids)) for t in e.tokens], dtype=np.intp) for e in examples]
         self._pairs = [vocabulary.pairs(e.previous_tokens, e.tokens) + len(ids) for e in examples]
+        self._is_word = np.array([token.isalpha() for token in ids], dtype=bool)
+        self._words = np.flatnonzero(self._is_word)
         rows, shares, starts = vocabulary.mixtures(ids)
         # Each pair is a mixture of its own row alone.
         every_row = np.arange(len(vocabulary))
@@ -65,6 +69,10 @@ class Batcher:
     def batch(self, chosen: Sequence[int], random: np.random.Generator) -> Batch:
         examples = [self.examples[index] for index in chosen]
         items = np.column_stack([np.concatenate([ids[i] for i in chosen]) for ids in (self._tokens, self._pairs)])
+        swapped = self._is_word[items[:, 0]] & (random.random(len(items)) < WORD_SWAP)
+        items[swapped] = np.column_stack(
+            [random.choice(self._words, swapped.sum()), np.full(swapped.sum(), len(self._is_word))]
+        )
         distinct, columns = np.unique(items.ravel(), return_inverse=True)
         kept = (random.random((len(items), 1)) > TOKEN_DROPOUT) & (
             random.random(items.shape) > np.array([0, PAIR_DROPOUT])

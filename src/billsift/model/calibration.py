@@ -8,7 +8,7 @@ Signs = dict[str, float]
 
 
 def logit(probability: float) -> float:
-    clipped = min(max(probability, 1e-5), 1 - 1e-5)
+    clipped = min(max(probability, 1e-6), 1 - 1e-6)
     return math.log(clipped / (1 - clipped))
 
 

@@ -1,0 +1,54 @@
+"""Numeric features of a text that may name a party."""
+
+import re
+from collections import Counter
+
+import numpy as np
+
+from billsift.features.candidates import TEXT
+from billsift.features.evidence import Evidence
+from billsift.features.placement import Columns
+from billsift.values.names import is_legal_form
+
+_DOMAIN = re.compile(r"(?:@|www\.|://(?!www))([a-z\d-]{3,})|([a-z\d-]{4,})\.(?:com|net|org)\b")
+_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+_MOST_WORDS, _SEARCHED_CHARACTERS, _MOST_DOMAINS = 9, 6000, 6
+_NAMES = ("name_like", "legal_form", "capitalised", "in_web_address", "is_web_address", "mentions", "opening_repeats")
+
+
+def naming(evidence: Evidence) -> Columns:
+    lower = evidence.text.lower()
+    if len(lower) > _SEARCHED_CHARACTERS:
+        lower = lower[: _SEARCHED_CHARACTERS // 2] + lower[-_SEARCHED_CHARACTERS // 2 :]
+    web = " ".join(word for word in lower.split() if "@" in word or ("." in word and word[-1] != "."))
+    domains = list(dict.fromkeys((a or b).replace("-", "") for a, b in _DOMAIN.findall(web)))[:_MOST_DOMAINS]
+    run_together = _NOT_ALPHANUMERIC.sub("", lower)
+    names = {
+        index: (str(evidence.keys[index]), words)
+        for index in np.flatnonzero(evidence.types == TEXT).tolist()
+        if len(words := evidence.candidates[index].text.split()) <= _MOST_WORDS and len(str(evidence.keys[index])) >= 3
+    }
+    # A name is often printed again in another form that starts the same way.
+    rows = evidence.rows.tolist()
+    openings = Counter(opening for opening, _ in {(key[:6], rows[index]) for index, (key, _) in names.items()})
+    table = np.zeros((len(evidence.keys), len(_NAMES)), dtype=np.float32)
+    for index, (key, words) in names.items():
+        written_out = "@" in words[-1] or words[-1].startswith(("www", "http"))
+        table[index] = (
+            key.isalpha() and not written_out,
+            len(words) > 1 and is_legal_form(words[-1]),
+            sum(word[0].isupper() for word in words) / len(words),
+            not written_out and any(key[:5] == domain[:5] or key in domain or domain in key for domain in domains),
+            key in domains,
+            run_together.count(key) if len(key) > 3 else 1,
+            openings[key[:6]],
+        )
+    table[:, -2:] = np.log(np.clip(table[:, -2:], 1, 8))
+    name_like, legal = table[:, 0] > 0, table[:, 1] > 0
+    heights = (evidence.boxes[:, 3] - evidence.boxes[:, 1]) * name_like * (evidence.sheet_of == 0)
+    first_legal = evidence.keys[int(legal.argmax())] if legal.any() else None
+    return dict(zip(_NAMES, table.T, strict=True)) | {
+        "share_of_largest_name": heights / max(heights.max(), 1e-3),
+        "early_name": name_like / np.sqrt(np.maximum(np.cumsum(name_like), 1)),
+        "first_with_legal_form": np.array([key == first_legal for key in evidence.keys]),
+    }
