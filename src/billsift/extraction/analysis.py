@@ -5,19 +5,18 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-import numpy as np
-
 from billsift.document import Page
 from billsift.extraction.checks import rows_sum, run_checks
 from billsift.extraction.currency import currency_options
 from billsift.extraction.decoding import decode
 from billsift.extraction.details import tax_lines, whole_address
+from billsift.extraction.document_type import document_types, titled_types
 from billsift.extraction.line_items import find_line_items
 from billsift.extraction.options import Option, field_options
 from billsift.features.bag import invoice_bag, page_bag
 from billsift.features.evidence import Evidence
 from billsift.features.sheet import Sheet
-from billsift.fields import DOCUMENT_TYPES, Value
+from billsift.fields import Value
 from billsift.invoice import Check, LineItem, TaxLine, Terms
 from billsift.model.heads import Scores
 from billsift.model.neural import NeuralModel, PageScores
@@ -37,6 +36,7 @@ class Analysis:
     decoded: dict[str, list[Option]]  # jointly; also `currency` and `document_type`
     line_items: tuple[LineItem, ...]
     tax_lines: tuple[TaxLine, ...]
+    titles: set[str]  # the kinds of document that the title names
 
     @cached_property
     def values(self) -> dict[str, Value | None]:
@@ -54,12 +54,6 @@ class Analysis:
 def score_page(model: NeuralModel, page: Page) -> ScoredPage:
     sheet = Sheet(page)
     return ScoredPage(sheet, model.score_page(page_bag(sheet)) if sheet.candidates else None)
-
-
-def _document_types(scores: Scores) -> list[Option]:
-    weights = np.exp(scores.document_types - scores.document_types.max())
-    options = [Option(name, float(share)) for name, share in zip(DOCUMENT_TYPES, weights / weights.sum(), strict=True)]
-    return sorted(options, key=lambda option: -option.probability)
 
 
 def _with_known(options: list[Option], known: Option | None) -> list[Option]:
@@ -92,5 +86,6 @@ def analyse(
     decoded["vendor_address"] = [whole_address(evidence, scores, option) for option in decoded["vendor_address"][:3]]
     decoded["currency"] = currency_options(evidence, decoded, str(decoded["vendor_address"][0].value or ""))
     decoded["currency"] = _with_known(decoded["currency"], known.get("currency"))
-    decoded["document_type"] = _document_types(scores)
-    return Analysis(evidence, scores, ranked, decoded, items, tax_lines(evidence, scores, decoded["tax"][0]))
+    titles = titled_types(evidence.sheets[0])
+    decoded["document_type"] = document_types(scores, titles, decoded["total"][0].value)
+    return Analysis(evidence, scores, ranked, decoded, items, tax_lines(evidence, scores, decoded["tax"][0]), titles)

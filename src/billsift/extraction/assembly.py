@@ -87,4 +87,6 @@ def assemble(analysis: Analysis, calibration: Calibration, pages: tuple[int, ...
         terms=analysis.terms,
         checks=(*analysis.checks, *_checksums(fields)),
     )
-    return replace(invoice, reasons=reasons_to_review(invoice, confidences["document_type"], open_dates))
+    return replace(
+        invoice, reasons=reasons_to_review(invoice, confidences["document_type"], open_dates, analysis.titles)
+    )

@@ -1,11 +1,13 @@
 """Whether an invoice is safe to book unseen, and if not, why."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from decimal import Decimal
 
+from billsift.extraction.checks import CENT
 from billsift.fields import CORE, VOUCHED
 from billsift.invoice import FieldValue, Invoice, Reason
+from billsift.values.currencies import THREE_DECIMALS
 
 # `ok` needs this probability that everything it vouches for is right at once.
 MIN_JOINT_CONFIDENCE = 0.85
@@ -40,7 +42,27 @@ def _doubts(fields: Mapping[str, FieldValue], type_confidence: float) -> Iterato
         yield _doubt(name, vouched[name])
 
 
-def reasons_to_review(invoice: Invoice, type_confidence: float, open_dates: Mapping[str, str]) -> tuple[Reason, ...]:
+def _contradictions(invoice: Invoice, titles: Set[str]) -> Iterator[Reason]:
+    kind, total = invoice.document_type, invoice.total.value
+    if "other" in titles and "invoice" not in titles:
+        yield Reason(
+            "not_an_invoice", None, "its title is that of a quote, statement or other paper that is not booked"
+        )
+    if kind != "credit_note" and "credit_note" in titles:
+        yield Reason("maybe_credit_note", "document_type", "its title suggests a credit note")
+    if isinstance(total, Decimal):
+        if kind != "credit_note" and total < 0:
+            yield Reason("maybe_credit_note", "total", "the total is negative: this may be a credit note")
+        if total % CENT and invoice.currency.value not in THREE_DECIMALS:
+            yield Reason("ambiguous_amount", "total", "the total has three decimals: they may be thousands")
+    for check in invoice.checks:
+        if not check.passed and check.name in _FAILED_CHECKS:
+            yield Reason("check_failed", *_FAILED_CHECKS[check.name])
+
+
+def reasons_to_review(
+    invoice: Invoice, type_confidence: float, open_dates: Mapping[str, str], titles: Set[str] = frozenset()
+) -> tuple[Reason, ...]:
     """`open_dates` gives the other reading of each date whose day and month order nothing settles."""
     if invoice.document_type == "other":
         return (Reason("not_an_invoice", None, "this does not look like an invoice, credit note or receipt"),)
@@ -48,21 +70,9 @@ def reasons_to_review(invoice: Invoice, type_confidence: float, open_dates: Mapp
         Reason("ambiguous_date", name, f"day and month may be swapped ({other}): check it, or set --date-order")
         for name, other in open_dates.items()
     ]
-    needed = (
-        ("total", "invoice_date") if invoice.document_type == "receipt" else ("total", "invoice_date", "invoice_number")
-    )
-    reasons += [
-        Reason("missing", name, f"no {name.replace('_', ' ')} was found")
-        for name in needed
-        if invoice.fields[name].value is None
-    ]
-    total = invoice.total.value
-    if invoice.document_type == "invoice" and isinstance(total, Decimal) and total < 0:
-        reasons.append(Reason("negative_total", "total", "the total is negative: this may be a credit note"))
-    reasons += [
-        Reason("check_failed", *_FAILED_CHECKS[check.name])
-        for check in invoice.checks
-        if not check.passed and check.name in _FAILED_CHECKS
-    ]
+    needed = ("total", "invoice_date") + ("invoice_number",) * (invoice.document_type != "receipt")
+    missing = [name for name in needed if invoice.fields[name].value is None]
+    reasons += [Reason("missing", name, f"no {name.replace('_', ' ')} was found") for name in missing]
+    reasons += _contradictions(invoice, titles)
     named = {reason.field for reason in reasons}
     return (*reasons, *(doubt for doubt in _doubts(invoice.fields, type_confidence) if doubt.field not in named))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from billsift.values.amounts import Amount, find_amounts
-from billsift.values.dates import PrintedDate, find_dates
+from billsift.values.dates import PrintedDate, find_dates, find_wrapped_date
 from billsift.values.identifiers import find_identifiers
 from billsift.values.names import find_names, name_runs_on
 from billsift.values.terms import CUE_WORDS, find_terms, runs_on
@@ -67,6 +67,8 @@ def find_candidates(
         for first, last in find_identifiers(text):
             if not any(start < last and first < end for start, end in spaced):
                 add(first, last, IDENTIFIER)
+    if following and (wrapped_date := find_wrapped_date(text, following)):
+        add(wrapped_date.start, wrapped_date.end, DATE, f"{text} {following}").date = wrapped_date
     if not CUE_WORDS.isdisjoint(tokens):
         sentence = f"{text} {following}" if following and runs_on(text, following) else text
         spans = [span for span in find_terms(sentence) if span[0] < len(text)]

@@ -18,6 +18,8 @@ from billsift.model.network import Sets
 
 _BEST_SHARE = 0.25  # of a field's loss that asks for the label's first reading and exact span
 _PAGE_SHARE, _ROLE_SHARE = 0.3, 0.4
+_MENTION_SHARE = 0.6
+_MENTIONED = [CHOICES.index(name) for name in ("vendor_name", "customer_name", "invoice_number", "po_number")]
 _TAX = CHOICES.index("tax")
 
 
@@ -47,6 +49,16 @@ def _competition(logits: Floats, grades: NDArray[np.int8], sets: Sets) -> tuple[
     return loss, gradient
 
 
+def _every_mention(logits: Floats, grades: NDArray[np.int8], sets: Sets) -> tuple[float, Floats]:
+    """Asks for each place that prints a name or number, not just the plainest: another layout may lack that one."""
+    everything, log_total = _softmax(logits, sets)
+    best = (grades == BEST).astype(logits.dtype)
+    counts = sets.reduce(np.add, best)
+    wanted = best / np.maximum(counts, 1)[sets.ids]
+    loss = float((log_total * (counts > 0)).sum() - (wanted * logits).sum())
+    return _MENTION_SHARE * loss, _MENTION_SHARE * (everything * (counts > 0)[sets.ids] - wanted)
+
+
 def measure_loss(batch: Batch, page_logits: Floats, candidate_logits: Floats, invoice_logits: Floats) -> Loss:
     targets, fields = batch.targets, len(CHOICES)
     candidates, invoices = len(candidate_logits), len(targets)
@@ -62,7 +74,10 @@ def measure_loss(batch: Batch, page_logits: Floats, candidate_logits: Floats, in
     summed_grades = np.zeros((invoices, fields), dtype=np.int8)
     summed_grades[:, _TAX] = [BEST * target.summed_tax for target in targets]
     grades = np.vstack([*(t.choices for t in targets), *(t.absent for t in targets), summed_grades])
-    choice_loss, by_choice = _competition(np.vstack([choices, invoice_logits[:, :fields], summed]), grades, options)
+    logits = np.vstack([choices, invoice_logits[:, :fields], summed])
+    choice_loss, by_choice = _competition(logits, grades, options)
+    mention_loss, by_mention = _every_mention(logits[:, _MENTIONED], grades[:, _MENTIONED], options)
+    by_choice[:, _MENTIONED] += by_mention
     page_loss, by_page = _competition(np.vstack([page_choices, page_others]), grades[:, heads.PAGE_COLUMNS], options)
 
     possible = np.array([target.document_types for target in targets], dtype=np.int8).T * np.int8(BEST)
@@ -77,7 +92,7 @@ def measure_loss(batch: Batch, page_logits: Floats, candidate_logits: Floats, in
 
     by_absent, by_summed = by_choice[candidates : candidates + invoices], by_choice[-invoices:, [_TAX]]
     return Loss(
-        (choice_loss + _PAGE_SHARE * page_loss + type_loss + role_loss) / invoices,
+        (choice_loss + mention_loss + _PAGE_SHARE * page_loss + type_loss + role_loss) / invoices,
         by_page[:candidates] * (_PAGE_SHARE / invoices),
         np.hstack([by_choice[:candidates], by_role]) / invoices,
         np.hstack([by_absent, by_summed, by_type.T]) / invoices,

@@ -92,12 +92,15 @@ def find_dates(text: str) -> Iterator[PrintedDate]:
     if len(text) < 6 or not _TWO_NUMBERS.search(text):
         return
     for pattern in _NUMERIC:
-        for match in pattern.finditer(text):
+        position = 0
+        while match := pattern.search(text, position):
             day_first = _date(match["year"], match["b"], match["a"])
             month_first = _date(match["year"], match["a"], match["b"])
             if either := day_first or month_first:
                 order = "" if day_first and month_first else "dmy" if day_first else "mdy"
                 yield PrintedDate(*match.span(), day_first or either, month_first or either, match["mark"], order)
+            # A match with spaces may have begun in the number before the date: 17 / 12/05/2025.
+            position = match.end() if either and (match["mark"] == " " or " " not in match[0]) else match.end("a")
     for pattern in (*_YEAR_FIRST, *_NAMED) if _LETTERS.search(text) else _YEAR_FIRST:
         position = 0
         while found := pattern.search(text, position):
@@ -105,3 +108,12 @@ def find_dates(text: str) -> Iterator[PrintedDate]:
             if value := _date(found["year"], month, found["day"]):
                 yield PrintedDate(*found.span(), value, value)
             position = found.end() if value else found.start() + 1
+
+
+def find_wrapped_date(line: str, following: str) -> PrintedDate | None:
+    """A date with a month name that the end of a line of prose cuts in two."""
+    words = line.split(" ")
+    if len(words) < 4 or not (is_month(words[-1]) or is_month(words[-2]) or is_month(following.partition(" ")[0])):
+        return None
+    dates = find_dates(f"{line} {following[:24]}")
+    return next((found for found in dates if found.start < len(line) < found.end and not found.mark), None)

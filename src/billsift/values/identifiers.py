@@ -38,9 +38,7 @@ def find_identifiers(text: str) -> Iterator[tuple[int, int]]:
                 starts.append(start + caption.end())
             dated = _DATE_AFTER.search(word)
             for first in starts:
-                yield first, end
-                if dated and first < start + dated.start():
-                    yield first, start + dated.start()
+                yield first, start + dated.start() if dated and first < start + dated.start() else end
         elif len(word) > 4 or not word.isupper():
             continue
         for following in pieces[index + 1 : index + _MAX_PIECES]:

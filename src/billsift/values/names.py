@@ -10,11 +10,12 @@ from billsift.values.text import fold
 LEGAL_FORMS = frozenset(load("names")["legal_forms"].split())
 _SEPARATOR = re.compile(r"\s?[|•·●▪]\s?|\s[-–—/*]\s|:\s?")
 _LEAD_IN = re.compile(
-    r"(?i:(?:for|from|to|m/s\.?|(?:copyright )?©(?: ?\d{4})?)|.*\b(?:payable to|order of|behalf of|choosing))\s+"
+    r"(?i:(?:for|from|to|m/s\.?|sincerely,|regards,|(?:copyright )?©(?: ?\d{4})?|copyright \d{4})|.*\b(?:payable to|order of|behalf of|choosing))\s+"
 )
 _WORD = re.compile(r"[^\s,]+")
 _LETTERS = re.compile(r"[^\W\d_]\.?[^\W\d_]")
 _ONLY_WORDS = re.compile(r"(?:[^\W\d_]|[ &.,'’-])+")
+_CAPITALISED = re.compile(r"(?<!\S)[A-ZÀ-Ý][\w.&'’-]*(?: (?:& )?[A-ZÀ-Ý][\w.&'’-]*){1,5}(?:, (?:Inc|LLC|Ltd)\.?| plc)?")
 _MAX_NAME = 80
 
 
@@ -26,6 +27,13 @@ def is_legal_form(word: str) -> bool:
 def name_key(name: str) -> str:
     """What two spellings of one name share."""
     return "".join(filter(str.isalnum, "".join(fold(word) for word in name.split() if not is_legal_form(word))))
+
+
+def _names_in_prose(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """Capitalised words that end in a legal form, or that open the line."""
+    for run in _CAPITALISED.finditer(text, start, end):
+        if " " in run[0] and (is_legal_form(run[0].rpartition(" ")[2]) or (run.start() == 0 and run[0].count(" ") < 4)):
+            yield run.span()
 
 
 def find_names(text: str) -> Iterator[tuple[int, int]]:
@@ -43,6 +51,8 @@ def find_names(text: str) -> Iterator[tuple[int, int]]:
         if (lead_in := _LEAD_IN.match(text[start:end])) and lead_in.end() < end - start:
             start += lead_in.end()
             yield start, end
+        if text.count(" ", start, end) >= 4:
+            yield from _names_in_prose(text, start, end)
         if not text[start : start + 1].isupper():
             continue
         words = list(_WORD.finditer(text, start, min(end, start + _MAX_NAME)))

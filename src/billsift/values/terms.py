@@ -72,11 +72,14 @@ def runs_on(line: str, following: str) -> bool:
     if not unfinished or line.count(" ") < 2:
         return False
     last = fold(line.rpartition(" ")[2])
-    return (
-        following[0].islower()
-        or (last.isdecimal() and words[0] in _UNITS)
-        or (last in _WITHIN and words[0].isdecimal())
-    )
+    if last.isdecimal() or last in _JOINING:
+        return (
+            words[0] in _UNITS
+            or words[0].isdecimal()
+            or following[0].islower()
+            or (last in _JOINING and words[0] in PHRASE_WORDS)
+        )
+    return following[0].islower()
 
 
 def find_terms(text: str) -> Iterator[tuple[int, int]]:

@@ -1,0 +1,45 @@
+"""What kind of document it is: by the scorer, with its printed title and the sign of its total as further evidence."""
+
+from decimal import Decimal
+from itertools import pairwise
+
+import numpy as np
+
+from billsift.extraction.options import TEMPERATURE, Option
+from billsift.features.sheet import Sheet
+from billsift.fields import DOCUMENT_TYPES, Value
+from billsift.model.heads import Scores
+from billsift.values.locales import load
+from billsift.values.names import is_legal_form
+
+_TITLE_SIZE, _TITLE_WORDS = 1.25, 4
+_TITLE_SAYS, _NEGATIVE_TOTAL = 5.0, 3.0  # in natural-log odds
+
+
+def titled_types(sheet: Sheet) -> set[str]:
+    """The kinds of document that large print in the upper half of the page names. `Credit invoice` names one."""
+    titles = {kind: words.split() for kind, words in load("pages")["titles"].items()}
+    kinds = set()
+    for index, group in enumerate(sheet.groups):
+        if group.bottom - group.top > _TITLE_SIZE * sheet.line_height and group.top < sheet.page.height / 2:
+            words = [
+                token for token in sheet.tokens[sheet.group_starts[index] : sheet.group_ends[index]] if token.isalpha()
+            ]
+            if len(words) <= _TITLE_WORDS and not is_legal_form(group.words[-1].text):
+                spelled = {*words, *map("".join, pairwise(words))}
+                named = [kind for kind in ("credit_note", "other", "invoice") if not spelled.isdisjoint(titles[kind])]
+                # Banks and shops have "credit" in their names, and a bill may be called a statement.
+                if named and not ("credit" in spelled and {"card", "union"} & spelled):
+                    kinds.add("invoice" if "statement" in spelled and "invoice" in named else named[0])
+    return kinds
+
+
+def document_types(scores: Scores, titles: set[str], total: Value | None) -> list[Option]:
+    logits = scores.document_types.astype(np.float64) / TEMPERATURE
+    negative = isinstance(total, Decimal) and total < 0
+    logits[DOCUMENT_TYPES.index("credit_note")] += (
+        _TITLE_SAYS * (titles == {"credit_note"}) + _NEGATIVE_TOTAL * negative
+    )
+    weights = np.exp(logits - logits.max())
+    options = [Option(name, float(share)) for name, share in zip(DOCUMENT_TYPES, weights / weights.sum(), strict=True)]
+    return sorted(options, key=lambda option: -option.probability)
