@@ -29,9 +29,9 @@ def make():
 
 @pytest.fixture
 def written():
-    def write(format, *invoices, **options):
+    def write(format, *invoices):
         stream = io.BytesIO()
-        with open_writer(format, stream, **options) as writer:
+        with open_writer(format, stream) as writer:
             for invoice in invoices:
                 writer.write(invoice)
         return stream.getvalue()

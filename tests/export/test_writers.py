@@ -9,7 +9,6 @@ import jsonschema
 import openpyxl
 import pytest
 
-from billsift.errors import UsageError
 from billsift.export import xlsx_writer
 from billsift.export.json_writers import json_schema
 from billsift.export.writers import open_writer
@@ -77,12 +76,6 @@ def test_an_interrupted_run_leaves_valid_json(full):
         writer.write(full)
         raise KeyboardInterrupt
     assert len(json.loads(stream.getvalue())) == 1
-
-
-def test_resuming(written, full):
-    assert written("csv", full) + written("csv", FAILED, resuming=True) == written("csv", full, FAILED)
-    with pytest.raises(UsageError, match="jsonl or csv"):
-        written("xlsx", resuming=True)
 
 
 def test_csv_values(written, make):

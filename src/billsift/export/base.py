@@ -9,11 +9,9 @@ from billsift.invoice import Invoice
 class Writer(ABC):
     """Writes invoices one at a time and keeps none. An interrupted run still leaves a well-formed file."""
 
-    appendable = True
-
-    def __init__(self, stream: BinaryIO, resuming: bool) -> None:
+    def __init__(self, stream: BinaryIO) -> None:
         self._stream = stream
-        self._started = resuming
+        self._started = False
 
     @abstractmethod
     def write(self, invoice: Invoice) -> None: ...

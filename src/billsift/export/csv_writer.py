@@ -30,10 +30,10 @@ def _cell(column: str, value: Value | None) -> Value | None:
 
 
 class CsvWriter(Writer):
-    def __init__(self, stream: BinaryIO, resuming: bool) -> None:
-        super().__init__(stream, resuming)
-        if not resuming:  # Excel takes a file for UTF-8 only by its byte-order mark
-            self._emit("\ufeff" + ",".join(INVOICE_COLUMNS) + "\r\n")
+    def __init__(self, stream: BinaryIO) -> None:
+        super().__init__(stream)
+        # Excel takes a file for UTF-8 only by its byte-order mark.
+        self._emit("\ufeff" + ",".join(INVOICE_COLUMNS) + "\r\n")
 
     def write(self, invoice: Invoice) -> None:
         row, line = invoice_row(invoice), io.StringIO()

@@ -25,8 +25,6 @@ class JsonLinesWriter(Writer):
 
 
 class JsonWriter(Writer):
-    appendable = False
-
     def write(self, invoice: Invoice) -> None:
         self._emit((",\n  " if self._started else "[\n  ") + _dumps(invoice, indent=2).replace("\n", "\n  "))
 

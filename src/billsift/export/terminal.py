@@ -90,8 +90,8 @@ def _texts(invoice: Invoice) -> dict[str, str]:
 
 
 class TableWriter(Writer):
-    def __init__(self, stream: BinaryIO, resuming: bool) -> None:
-        super().__init__(stream, resuming)
+    def __init__(self, stream: BinaryIO) -> None:
+        super().__init__(stream)
         self._width = max(shutil.get_terminal_size((120, 24)).columns, 40)
         self._columns = _columns(self._width)
         self._coloured = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"

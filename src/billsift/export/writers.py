@@ -19,10 +19,8 @@ _WRITERS: dict[str, type[Writer]] = {
 FORMATS = tuple(_WRITERS)
 
 
-def open_writer(format: str, stream: BinaryIO, *, resuming: bool = False) -> Writer:
-    """A writer to use in a `with` block; the stream stays open. `resuming` continues an earlier output."""
+def open_writer(format: str, stream: BinaryIO) -> Writer:
+    """A writer to use in a `with` block; the stream stays open."""
     if format not in _WRITERS:
         raise UsageError(f"there is no format {format!r}. Choose one of {', '.join(FORMATS)}")
-    if resuming and not _WRITERS[format].appendable:
-        raise UsageError(f"a {format} file cannot be continued. Write a long batch as jsonl or csv")
-    return _WRITERS[format](stream, resuming)
+    return _WRITERS[format](stream)

@@ -79,10 +79,8 @@ class _Sheet:
 
 
 class XlsxWriter(Writer):
-    appendable = False
-
-    def __init__(self, stream: BinaryIO, resuming: bool) -> None:
-        super().__init__(stream, resuming)
+    def __init__(self, stream: BinaryIO) -> None:
+        super().__init__(stream)
         self._book = require("xlsxwriter", "xlsx").Workbook(stream, {"constant_memory": True, "use_zip64": True})
         self._invoices = _Sheet(self._book, "Invoices", rows.INVOICE_COLUMNS)
         self._items = _Sheet(self._book, "Line items", rows.ITEM_COLUMNS)
