@@ -31,8 +31,10 @@ class Page:
 
     def view_box(self, box: Box) -> Box:
         """The box as fractions of the page as the user sees it."""
-        matrix = self.to_view or (1 / self.width, 0, 0, 0, 1 / self.height, 0, 0, 0, 1)
-        return Box(*(round(min(max(float(edge), 0.0), 1.0), 4) for edge in box.transformed(matrix)))
+        x, y = 1 / self.width, 1 / self.height
+        left, top, right, bottom = box
+        edges = box.transformed(self.to_view) if self.to_view else (x * left, y * top, x * right, y * bottom)
+        return Box(*[0.0 if edge <= 0 else 1.0 if edge > 1 else round(float(edge), 4) for edge in edges])
 
 
 # Reads one box of an OCR page again, in several ways: (page number, box) -> (text, confidence) for each way.

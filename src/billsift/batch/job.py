@@ -56,6 +56,10 @@ class Job(NamedTuple):
             gc.freeze()
         finally:
             gc.enable()
+        # A file makes thousands of objects and hardly a cycle.
+        gc.set_threshold(50_000)
+        # Once glibc has freed a block this large, it keeps smaller ones, and each page's arrays need no new memory.
+        bytes(16 * 2**20)
 
     def run(self, source: Source) -> str:
         """The file's invoices as JSON, which is quicker to send than a pickle of them and goes into the journal."""

@@ -8,16 +8,18 @@ from billsift.extraction.signs import field_signs
 from billsift.extraction.verdict import reasons_to_review
 from billsift.features.evidence import Evidence
 from billsift.fields import FIELDS, KINDS
-from billsift.geometry import Box, union
-from billsift.invoice import Check, FieldValue, Invoice
+from billsift.invoice import Check, FieldValue, Invoice, Source
 from billsift.model.calibration import Calibration
 
 _MOST_ALTERNATIVES, _LEAST_ALTERNATIVE = 3, 0.002
 
 
-def located(evidence: Evidence, field: str, option: Option, confidence: float) -> FieldValue:
+def located(
+    evidence: Evidence, field: str, option: Option, confidence: float, alternatives: tuple[FieldValue, ...] = ()
+) -> FieldValue:
     if option.value is None or not option.places:
-        return FieldValue(option.value, confidence, source=None if option.value is None else "derived")
+        source: Source | None = None if option.value is None else "derived"
+        return FieldValue(option.value, confidence, source=source, alternatives=alternatives)
     first = option.places[0]
     page = evidence.sheet(first).page
     several = option.derived or KINDS[field] == "address"
@@ -25,16 +27,15 @@ def located(evidence: Evidence, field: str, option: Option, confidence: float) -
     texts = []
     for index in places:
         candidate = evidence.candidates[index]
-        # An amount is shown with the sign and symbol that are joined to it.
-        words = evidence.group(index).words_in(candidate.start, candidate.end)
-        texts.append(
-            " ".join(word.text for word in words)
-            if candidate.amount and KINDS[field] in ("amount", "code")
-            else candidate.text
-        )
-    box = page.view_box(union(Box(*box) for box in evidence.boxes[places].tolist()))
+        if candidate.amount and KINDS[field] in ("amount", "code"):
+            # An amount is shown with the sign and symbol that are joined to it.
+            words = evidence.group(index).words_in(candidate.start, candidate.end)
+            texts.append(" ".join([word.text for word in words]))
+        else:
+            texts.append(candidate.text)
     text = (" + " if option.derived else " ").join(texts)
-    return FieldValue(option.value, confidence, text, page.number, box, "derived" if option.derived else page.source)
+    source = "derived" if option.derived else page.source
+    return FieldValue(option.value, confidence, text, page.number, evidence.view_box(places), source, alternatives)
 
 
 def _field(evidence: Evidence, field: str, options: list[Option], confidence: float) -> FieldValue:
@@ -46,7 +47,7 @@ def _field(evidence: Evidence, field: str, options: list[Option], confidence: fl
         for option in others[:_MOST_ALTERNATIVES]
         if option.probability * scale >= _LEAST_ALTERNATIVE
     )
-    return replace(located(evidence, field, best, confidence), alternatives=alternatives)
+    return located(evidence, field, best, confidence, alternatives)
 
 
 def _with_other_readings(analysis: Analysis, fields: dict[str, FieldValue]) -> dict[str, str]:

@@ -9,7 +9,6 @@ import numpy as np
 
 from billsift.extraction.checks import product_holds
 from billsift.features.evidence import Evidence
-from billsift.geometry import Box, union
 from billsift.invoice import LineItem
 from billsift.model.heads import Floats, Scores
 from billsift.values.amounts import as_money
@@ -115,7 +114,6 @@ def find_line_items(evidence: Evidence, scores: Scores) -> tuple[LineItem, ...]:
         figures: list[Decimal | None] = [
             None if i is None else evidence.amounts[i] for i in (quantity, price, anchor, rate)
         ]
-        page = evidence.sheet(anchor).page
         items.append(
             LineItem(
                 description=" ".join(_without_cells(evidence, index, cells) for index in lines) or None,
@@ -125,8 +123,8 @@ def find_line_items(evidence: Evidence, scores: Scores) -> tuple[LineItem, ...]:
                 product_code=None if code is None else evidence.candidates[code].text,
                 tax_rate=figures[3],
                 confidence=float(of_amount[anchor]),
-                page=page.number,
-                box=page.view_box(union(Box(*box) for box in evidence.boxes[cells + lines].tolist())),
+                page=evidence.sheet(anchor).page.number,
+                box=evidence.view_box(cells + lines),
                 adds_up=product_holds(*figures[:3]),
             )
         )

@@ -76,9 +76,8 @@ def _links(evidence: Evidence) -> Links:
     previous, following = np.full((2, len(types)), -1, dtype=np.intp)
     previous[order[joined + 1]] = order[joined]
     following[order[joined]] = order[joined + 1]
-    ids: dict[object, int] = {}
-    values = np.array([ids.setdefault(key, len(ids)) for key in evidence.keys])
-    return Links(values, np.append(0, np.cumsum(np.diff(evidence.rows) > 0)), evidence.columns, previous, following)
+    rows = np.append(0, np.cumsum(np.diff(evidence.rows) > 0))
+    return Links(evidence.key_numbers, rows, evidence.columns, previous, following)
 
 
 def invoice_bag(evidence: Evidence) -> InvoiceBag:

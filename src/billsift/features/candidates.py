@@ -1,14 +1,17 @@
 """Typed candidates: the spans of a group that can be a value. They may overlap, because grouping errs."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import NamedTuple
 
 from billsift.values.amounts import Amount, find_amounts
 from billsift.values.dates import PrintedDate, find_dates, find_wrapped_date
 from billsift.values.identifiers import find_identifiers
 from billsift.values.names import find_names, name_runs_on
 from billsift.values.terms import CUE_WORDS, find_terms, runs_on
+from billsift.values.text import remembered
 
 
 class Type(IntEnum):
@@ -23,6 +26,7 @@ class Type(IntEnum):
 
 AMOUNT, DATE, IDENTIFIER, TERMS, TEXT = (int(flag) for flag in Type)
 _PROSE_WORDS = 14
+_DIGIT = re.compile(r"\d")
 
 
 @dataclass(slots=True)
@@ -41,48 +45,82 @@ class Candidate:
         return len(self.text) > self.end - self.start
 
 
-def find_candidates(
-    group: int, text: str, tokens: Sequence[str], has_digit: bool, following: str = ""
-) -> list[Candidate]:
-    """`following` is the line beneath, where a phrase or a name may go on."""
-    found: dict[tuple[int, int], Candidate] = {}
+class _Span(NamedTuple):
+    start: int
+    end: int  # past the end of the line, where it wraps
+    types: int
+    amount: Amount | None = None
+    date: PrintedDate | None = None
 
-    def add(start: int, end: int, flag: int, source: str = text) -> Candidate:
-        candidate = found.get((start, end))
-        if candidate is None:
-            candidate = found[start, end] = Candidate(group, start, min(end, len(text)), source[start:end])
-        candidate.types |= flag
-        return candidate
 
-    if has_digit:
-        dates = list(find_dates(text))
-        for date in dates:
-            add(date.start, date.end, DATE).date = date
-        # Numbers with only spaces between them may be a date, or just numbers.
-        certain = [(date.start, date.end) for date in dates if date.mark != " "]
-        for amount in find_amounts(text):
-            if not any(start <= amount.start < end for start, end in certain):
-                add(amount.start, amount.end, AMOUNT).amount = amount
-        spaced = [(start, end) for start, end in certain if " " in text[start:end]]
-        for first, last in find_identifiers(text):
-            if not any(start < last and first < end for start, end in spaced):
-                add(first, last, IDENTIFIER)
-    if following and (wrapped_date := find_wrapped_date(text, following)):
-        add(wrapped_date.start, wrapped_date.end, DATE, f"{text} {following}").date = wrapped_date
-    if not CUE_WORDS.isdisjoint(tokens):
-        sentence = f"{text} {following}" if following and runs_on(text, following) else text
-        spans = [span for span in find_terms(sentence) if span[0] < len(text)]
-        # Of the spans that run on, the longest from each start.
-        wrapped = {
-            start: end
-            for start, end in spans
-            if len(text) < end < len(sentence) or end - start < 60 and end > len(text)
-        }
-        for start, end in [*(span for span in spans if span[1] <= len(text)), *wrapped.items()]:
-            add(start, end, TERMS, sentence)
-    for start, end in find_names(text):
+def _figures(text: str) -> list[_Span]:
+    spans, certain, spaced = [], [], []
+    for date in find_dates(text):
+        spans.append(_Span(date.start, date.end, DATE, None, date))
+        if date.mark != " ":  # numbers with only spaces between them may be a date, or just numbers
+            certain.append(date)
+            if " " in text[date.start : date.end]:
+                spaced.append(date)
+    for amount in find_amounts(text):
+        if not (certain and any(date.start <= amount.start < date.end for date in certain)):
+            spans.append(_Span(amount.start, amount.end, AMOUNT, amount))
+    for first, last in find_identifiers(text):
+        if not (spaced and any(date.start < last and first < date.end for date in spaced)):
+            spans.append(_Span(first, last, IDENTIFIER))
+    return spans
+
+
+def _merged(spans: list[_Span]) -> list[_Span]:
+    """In order, and one for each extent. Of two readings of one type, the later stays."""
+    if len(spans) < 2:
+        return spans
+    found: dict[tuple[int, int], _Span] = {}
+    for span in spans:
+        start, end, types, amount, date = span
+        if same := found.get((start, end)):
+            span = _Span(start, end, types | same.types, amount or same.amount, date or same.date)
+        found[start, end] = span
+    return sorted(found.values())
+
+
+@remembered
+def _spans_within(text: str) -> Sequence[_Span]:
+    """The figures and names that a line holds, whatever follows it."""
+    spans = _figures(text) if _DIGIT.search(text) else []
+    for start, end in dict.fromkeys(find_names(text)):
         if end - start == len(text) or text.count(" ", start, end) < _PROSE_WORDS:
-            add(start, end, TEXT)
-    if following and (0, len(text)) in found and name_runs_on(text, following):
-        add(0, len(text) + 1 + len(following), TEXT, f"{text} {following}")
-    return [found[span] for span in sorted(found)]
+            spans.append(_Span(start, end, TEXT))
+    return _merged(spans)
+
+
+@remembered
+def _phrases(sentence: str) -> Sequence[tuple[int, int]]:
+    return tuple(find_terms(sentence))
+
+
+def _terms(text: str, following: str) -> list[_Span]:
+    sentence = f"{text} {following}" if following and runs_on(text, following) else text
+    spans, wrapped = [], {}
+    for start, end in _phrases(sentence):
+        if end <= len(text):
+            spans.append((start, end))
+        elif start < len(text) and (end < len(sentence) or end - start < 60):
+            wrapped[start] = end  # of the spans that run on, the longest from each start
+    return [_Span(start, end, TERMS) for start, end in (*spans, *wrapped.items())]
+
+
+def find_candidates(group: int, text: str, tokens: Sequence[str], following: str = "") -> list[Candidate]:
+    """`following` is the line beneath, where a phrase or a name may go on."""
+    spans, length = _spans_within(text), len(text)
+    more = [] if CUE_WORDS.isdisjoint(tokens) else _terms(text, following)
+    if following:
+        if date := find_wrapped_date(text, following):
+            more.append(_Span(date.start, date.end, DATE, None, date))
+        if name_runs_on(text, following) and any(span[:2] == (0, length) for span in (*spans, *more)):
+            more.append(_Span(0, length + 1 + len(following), TEXT))
+    if more:
+        spans, text = _merged([*spans, *more]), f"{text} {following}"
+    return [
+        Candidate(group, start, end if end < length else length, text[start:end], types, amount, date)
+        for start, end, types, amount, date in spans
+    ]

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from billsift.features.candidates import AMOUNT, TERMS, TEXT
 from billsift.features.sheet import Sheet
 from billsift.fields import Kind, Value
+from billsift.geometry import Box, union
 from billsift.layout.groups import Group
 from billsift.layout.neighbours import NONE
 from billsift.values.amounts import as_money, decimal_mark
@@ -48,7 +49,9 @@ class Evidence:
         else:
             self.date_order = date_order(list(printed.values()), self.net_days, self.countries, "$" in self.text)
         self.dates = {i: found.read(self.date_order.order) for i, found in printed.items()}
-        self.keys = [self._key(index) for index in range(len(self.candidates))]
+        self.keys = list(map(self._key, range(len(self.candidates))))
+        numbers: dict[object, int] = {}
+        self.key_numbers = np.array([numbers.setdefault(key, len(numbers)) for key in self.keys], dtype=np.intp)
 
     def _key(self, index: int) -> Decimal | date | str:
         """What repeats of one value share."""
@@ -64,6 +67,11 @@ class Evidence:
 
     def group(self, index: int) -> Group:
         return self.sheet(index).groups[self.candidates[index].group]
+
+    def view_box(self, indexes: Sequence[int]) -> Box:
+        """The bounds of candidates of one page, as the user sees it."""
+        boxes = [Box(*self.boxes[index].tolist()) for index in indexes]
+        return self.sheet(indexes[0]).page.view_box(union(boxes) if len(boxes) > 1 else boxes[0])
 
     def is_whole_group(self, index: int) -> bool:
         return self.candidates[index].text == self.group(index).text

@@ -20,8 +20,9 @@ def naming(evidence: Evidence) -> Columns:
     lower = evidence.text.lower()
     if len(lower) > _SEARCHED_CHARACTERS:
         lower = lower[: _SEARCHED_CHARACTERS // 2] + lower[-_SEARCHED_CHARACTERS // 2 :]
-    web = " ".join(word for word in lower.split() if "@" in word or ("." in word and word[-1] != "."))
+    web = " ".join([word for word in lower.split() if "@" in word or ("." in word and word[-1] != ".")])
     domains = list(dict.fromkeys((a or b).replace("-", "") for a, b in _DOMAIN.findall(web)))[:_MOST_DOMAINS]
+    domain_starts, all_domains = {domain[:5] for domain in domains}, " ".join(domains)
     run_together = _NOT_ALPHANUMERIC.sub("", lower)
     names = {
         index: (str(evidence.keys[index]), words)
@@ -32,23 +33,25 @@ def naming(evidence: Evidence) -> Columns:
     rows = evidence.rows.tolist()
     openings = Counter(opening for opening, _ in {(key[:6], rows[index]) for index, (key, _) in names.items()})
     table = np.zeros((len(evidence.keys), len(_NAMES)), dtype=np.float32)
-    for index, (key, words) in names.items():
+    found: list[float] = []
+    for key, words in names.values():
         written_out = "@" in words[-1] or words[-1].startswith(("www", "http"))
-        table[index] = (
+        found += (
             key.isalpha() and not written_out,
             len(words) > 1 and is_legal_form(words[-1]),
-            sum(word[0].isupper() for word in words) / len(words),
-            not written_out and any(key[:5] == domain[:5] or key in domain or domain in key for domain in domains),
+            sum([word[0].isupper() for word in words]) / len(words),
+            not written_out and (key[:5] in domain_starts or key in all_domains or any(map(key.__contains__, domains))),
             key in domains,
             run_together.count(key) if len(key) > 3 else 1,
             openings[key[:6]],
         )
+    table[list(names)] = np.array(found, dtype=np.float32).reshape(-1, len(_NAMES))
     table[:, -2:] = np.log(np.clip(table[:, -2:], 1, 8))
     name_like, legal = table[:, 0] > 0, table[:, 1] > 0
     heights = (evidence.boxes[:, 3] - evidence.boxes[:, 1]) * name_like * (evidence.sheet_of == 0)
-    first_legal = evidence.keys[int(legal.argmax())] if legal.any() else None
+    first_legal = evidence.key_numbers[legal.argmax()] if legal.any() else -1
     return dict(zip(_NAMES, table.T, strict=True)) | {
         "share_of_largest_name": heights / max(heights.max(), 1e-3),
         "early_name": name_like / np.sqrt(np.maximum(np.cumsum(name_like), 1)),
-        "first_with_legal_form": np.array([key == first_legal for key in evidence.keys]),
+        "first_with_legal_form": evidence.key_numbers == first_legal,
     }

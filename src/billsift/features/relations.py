@@ -1,7 +1,5 @@
 """Numeric features that relate a candidate to the rest of its invoice."""
 
-from collections import Counter
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -10,28 +8,34 @@ from billsift.features.placement import Columns
 from billsift.values.date_order import USUAL_TERMS
 
 _USUAL_RATES = (5, 5.5, 6, 7, 8, 9, 10, 12, 13, 15, 16, 18, 19, 20, 21, 22, 23, 25)
+_BEYOND = np.array([np.inf])
+_PAIRS = np.triu_indices(5, 1)  # of the five figures before one in its row
 _MOST_COMPARED = 48  # sums are sought among this many amounts, so that long tables stay fast
 
 
-def _spread(columns: Columns, indexes: NDArray[np.intp], count: int) -> Columns:
+def _spread(columns: Columns, indexes: NDArray[np.intp], count: int, where: NDArray[np.bool_] | bool = True) -> Columns:
     """Columns over some candidates, as columns over all."""
     table = np.zeros((len(columns), count), dtype=np.float32)
-    table[:, indexes] = list(columns.values())
+    table[:, indexes] = np.array(list(columns.values()), dtype=np.float32) * where
     return dict(zip(columns, table, strict=True))
 
 
+def _distinct(values: NDArray[np.float64]) -> NDArray[np.float64]:
+    """For so few values, quicker than `np.unique`, which also imports `numpy.ma`."""
+    return np.array(sorted(set(values.tolist())), dtype=np.float64)
+
+
 def _among(values: NDArray[np.float64], ordered: NDArray[np.float64], tolerance: float = 1.01) -> NDArray[np.bool_]:
-    padded = np.append(ordered, np.inf)
-    return padded[np.searchsorted(padded, values - tolerance)] <= values + tolerance
+    padded = np.concatenate((ordered, _BEYOND))
+    return padded.take(padded.searchsorted(values - tolerance)) <= values + tolerance
 
 
 def repetition(evidence: Evidence) -> Columns:
-    counts = Counter(evidence.keys)
-    first = {key: index for index, key in reversed(list(enumerate(evidence.keys)))}
+    _, firsts, counts = np.unique(evidence.key_numbers, return_index=True, return_counts=True)
     pages = evidence.sheet_of
     return {
-        "repeats": np.log(np.minimum([counts[key] for key in evidence.keys], 8)),
-        "first_of_repeats": np.array([first[key] for key in evidence.keys]) == np.arange(len(pages)),
+        "repeats": np.log(np.minimum(counts, 8))[evidence.key_numbers],
+        "first_of_repeats": firsts[evidence.key_numbers] == np.arange(len(pages)),
         "first_page": pages == 0,
         "last_page": pages == pages[-1],
     }
@@ -41,18 +45,19 @@ def arithmetic(evidence: Evidence) -> Columns:
     """Amounts are compared in cents and without their signs."""
     indexes = np.fromiter(evidence.amounts, dtype=np.intp)
     printed = [c.amount for c in evidence.candidates if c.amount]
-    cents = np.abs(np.array(list(evidence.amounts.values()), dtype=np.float64)) * 100
+    cents = np.abs(np.fromiter(map(float, evidence.amounts.values()), np.float64)) * 100
     percent = np.array([amount.percent for amount in printed], dtype=bool)
     money = np.array([bool(amount.mark) for amount in printed], dtype=bool) & ~percent
     if money.sum() < 2:
         money = ~percent
     money &= cents > 0
-    distinct = np.unique(cents[money])
+    distinct = _distinct(cents[money])
     half = _MOST_COMPARED // 2
-    pool = np.unique(np.append(distinct[-half:], cents[money][-half:])) if len(distinct) > 2 * half else distinct
+    pool = _distinct(np.append(distinct[-half:], cents[money][-half:])) if len(distinct) > 2 * half else distinct
     largest = distinct[-1] if len(distinct) else 1.0
     own = cents[:, None]
-    printed_rates = np.unique(cents[percent & (cents > 0) & (cents < 4000)])[:8] / 10000
+    printed_rates = _distinct(cents[percent & (cents > 0) & (cents < 4000)])[:8] / 10000
+    completes = _among(largest - cents, pool)
     columns: Columns = {
         "magnitude": np.log10(cents + 1) / 6,
         "is_largest": cents == largest,
@@ -60,8 +65,8 @@ def arithmetic(evidence: Evidence) -> Columns:
         "size_rank": 1 / (1 + len(distinct) - np.searchsorted(distinct, cents, side="right")),
         "is_sum": (_among(own - pool, pool, 0.5) & (own != 2 * pool)).any(axis=1),
         "is_addend": (_among(own + pool, pool, 0.5) & (own != pool)).any(axis=1),
-        "completes_largest": _among(largest - cents, pool) & (cents < largest / 3),
-        "is_most_of_largest": _among(largest - cents, pool) & (cents > largest / 2),
+        "completes_largest": completes & (cents < largest / 3),
+        "is_most_of_largest": completes & (cents > largest / 2),
         "is_double": _among(cents / 2, pool, 0.5),
         "is_half": _among(cents * 2, pool, 0.5),
         "is_sum_with_split_tax": _among(own - 2 * pool, pool, 0.5).any(axis=1),
@@ -74,7 +79,7 @@ def arithmetic(evidence: Evidence) -> Columns:
         columns[f"is_gross_at_{name}_rate"] = _among(own * (rates / (1 + rates)), pool, 0.6).any(axis=1)
     columns |= _sequences(evidence, indexes, cents, money)
     columns |= _column_sums(evidence.columns[indexes], cents * ~percent)
-    return _spread({name: column * (cents > 0) for name, column in columns.items()}, indexes, len(evidence.keys))
+    return _spread(columns, indexes, len(evidence.keys), cents > 0)
 
 
 def _sequences(
@@ -85,10 +90,12 @@ def _sequences(
     count = len(cents)
     back = np.arange(count)[:, None] - np.arange(1, 6)
     earlier = np.where((back >= 0) & (rows[np.maximum(back, 0)] == rows[:, None]), cents[np.maximum(back, 0)], 0)
-    products = np.abs(earlier[:, :, None] * earlier[:, None, :] / 100 - cents[:, None, None]) < 1.01
-    factors = (products & ~np.eye(5, dtype=bool)).any(axis=2) & (cents > 0)[:, None]
+    first, second = earlier[:, _PAIRS[0]], earlier[:, _PAIRS[1]]
+    products = (np.abs(first * second / 100 - cents[:, None]) < 1.01) & (cents > 0)[:, None]
+    sums = (np.abs(first + second - cents[:, None]) < 1.01) & (first > 0) & (second > 0)
+    factors = np.concatenate([back[:, side][products] for side in _PAIRS])
     is_factor = np.zeros(count, dtype=bool)
-    is_factor[back[factors & (back >= 0)]] = True
+    is_factor[factors[factors >= 0]] = True
 
     column = np.flatnonzero(money)
     column = column[np.append(np.diff(rows[column]) > 0, True)] if len(column) else column
@@ -103,12 +110,9 @@ def _sequences(
     last_in_row = np.zeros(count, dtype=bool)
     last_in_row[column] = True
     return {
-        "is_product": factors.any(axis=1),
+        "is_product": products.any(axis=1),
         "is_factor": is_factor,
-        "is_sum_in_row": (np.abs(earlier[:, :, None] + earlier[:, None, :] - cents[:, None, None]) < 1.01).any(
-            axis=(1, 2),
-            where=np.triu(np.ones((5, 5), dtype=bool), 1) & (earlier > 0)[:, :, None] & (earlier > 0)[:, None, :],
-        ),
+        "is_sum_in_row": sums.any(axis=1),
         "last_in_row": last_in_row,
         "sums_those_above": sums_run,
         "summed_below": in_run,
@@ -136,7 +140,7 @@ def _column_sums(columns: NDArray[np.intp], cents: NDArray[np.float64]) -> Colum
 
 def calendar(evidence: Evidence) -> Columns:
     days = np.array([day.toordinal() for day in evidence.dates.values()], dtype=np.float64)
-    distinct = np.unique(days)
+    distinct = _distinct(days)
     own, usual = days[:, None], np.array(sorted(USUAL_TERMS))
     stated = np.array(sorted(evidence.net_days), dtype=np.float64)
     earlier = np.searchsorted(distinct, days)

@@ -14,10 +14,10 @@ _SPACE = ord(" ")
 
 
 def own_type(sheet: Sheet) -> Columns:
-    amounts = [candidate.amount for candidate in sheet.candidates]
-    flags = np.array(
-        [(bool(a.mark), a.percent, a.with_point < 0, not a.with_point) if a else (False,) * 4 for a in amounts]
-    )
+    flags = np.zeros((len(sheet.candidates), 4), dtype=bool)
+    amounts = {index: candidate.amount for index, candidate in enumerate(sheet.candidates) if candidate.amount}
+    if amounts:
+        flags[list(amounts)] = [(bool(a.mark), a.percent, a.with_point < 0, not a.with_point) for a in amounts.values()]
     return (
         {f"is_{flag.name.lower()}": sheet.types & int(flag) > 0 for flag in Type}
         | dict(zip(("two_decimals", "percent", "negative", "zero"), flags.T, strict=True))
@@ -29,9 +29,10 @@ def own_type(sheet: Sheet) -> Columns:
 def shape(sheet: Sheet) -> Columns:
     codes = np.frombuffer(f"\n{sheet.text}\n".encode("utf-32-le", "replace"), dtype=np.uint32)
     offsets = np.cumsum([1, *(len(group.text) + 1 for group in sheet.groups)])
-    starts, ends = np.array([(c.start, c.end) for c in sheet.candidates]).T + offsets[sheet.owners]
-    classes = _CLASS_TABLE[np.minimum(codes, len(_CLASS_TABLE) - 1)]
-    running = classes.cumsum(axis=0)
+    spans = [[c.start for c in sheet.candidates], [c.end for c in sheet.candidates]]
+    starts, ends = np.array(spans) + offsets[sheet.owners]
+    classes = _CLASS_TABLE.take(codes, axis=0, mode="clip")
+    running = classes.cumsum(axis=0, dtype=np.int32)
     counts, length = (running[ends - 1] - running[starts - 1]).T, ends - starts
     return (
         {f"share_of_{name}": count / length for name, count in zip(_CLASSES, counts, strict=True)}

@@ -2,38 +2,36 @@
 
 import re
 from functools import lru_cache
+from itertools import filterfalse
 
 import Stemmer
 
 from billsift.values.currencies import CODES, MEANINGS
-from billsift.values.text import fold
+from billsift.values.text import fold, remembered
 
 CURRENCY = "¤"
 _PIECE = re.compile(r"[A-Z]?[a-z]{2,}(?=[A-Z])|[^\W\d_]+|\d+(?:[.,/'’:-]\d+)*|[#:%()/@&*+=°№$€£¥₹]|^[-–]$")
-_NUMBER_SHAPES = [
-    (re.compile(pattern), shape)
-    for pattern, shape in (
-        (r"0[.,]0+", "<zero>"),
-        (r"(?:19|20)\d\d", "<year>"),
-        (r"\d\d?[./-]\d\d?[./-]\d\d(?:\d\d)?|\d{4}[./-]\d\d?[./-]\d\d?", "<date>"),
-        (r"\d\d?:\d\d(?::\d\d)?", "<time>"),
-        (r"\d+(?:[.,'’]\d+)*[.,]\d\d", "<money>"),
-        (r"\d{1,3}(?:[.,'’]\d{3})+", "<thousands>"),
-        (r"\d+[.,]\d+", "<decimal>"),
-        (r"(?:\d-)?(?:\d{3}[.-])?\d{3}[.-]\d{4}", "<phone>"),
-        (r"\d{5}-\d{4}", "<zip>"),
-    )
-]
+_NUMBER_SHAPES = {
+    "zero": r"0[.,]0+",
+    "year": r"(?:19|20)\d\d",
+    "date": r"\d\d?[./-]\d\d?[./-]\d\d(?:\d\d)?|\d{4}[./-]\d\d?[./-]\d\d?",
+    "time": r"\d\d?:\d\d(?::\d\d)?",
+    "money": r"\d+(?:[.,'’]\d+)*[.,]\d\d",
+    "thousands": r"\d{1,3}(?:[.,'’]\d{3})+",
+    "decimal": r"\d+[.,]\d+",
+    "phone": r"(?:\d-)?(?:\d{3}[.-])?\d{3}[.-]\d{4}",
+    "zip": r"\d{5}-\d{4}",
+}
+_NUMBER_SHAPE = re.compile("|".join(f"(?P<{shape}>{pattern})" for shape, pattern in _NUMBER_SHAPES.items()))
 
 
 def _token(piece: str) -> str:
     if piece[0].isdecimal():
         if len(piece) <= 2:
             return piece
-        for pattern, shape in _NUMBER_SHAPES:
-            if pattern.fullmatch(piece):
-                return shape
-        separators = "".join(dict.fromkeys(re.sub(r"\d", "", piece)))[:2]
+        if shape := _NUMBER_SHAPE.fullmatch(piece):
+            return f"<{shape.lastgroup}>"
+        separators = "".join(dict.fromkeys(filterfalse(str.isdecimal, piece)))[:2]
         return f"<digits{separators}>" if separators else f"<digits{min(len(piece), 12)}>"
     if piece in CODES or (piece in MEANINGS and piece not in ("Fr", "Ft", "lei", "Rupees", "RUPEES")):
         return CURRENCY
@@ -43,8 +41,25 @@ def _token(piece: str) -> str:
 @lru_cache(maxsize=50_000)
 def word_tokens(word: str) -> tuple[tuple[str, ...], tuple[int, ...]]:
     """Folded words, signs, and shapes in place of numbers; and where each starts in the word."""
-    matches = list(_PIECE.finditer(word))
-    return tuple(_token(match[0]) for match in matches), tuple(match.start() for match in matches)
+    tokens, starts = [], []
+    for match in _PIECE.finditer(word):
+        tokens.append(_token(match[0]))
+        starts.append(match.start())
+    return tuple(tokens), tuple(starts)
+
+
+@remembered
+def line_tokens(text: str) -> tuple[tuple[str, ...], tuple[int, ...]]:
+    """The tokens of a line's words, and where each starts in the line."""
+    tokens: list[str] = []
+    starts, offset = [], 0
+    for word in text.split(" "):
+        pieces, piece_starts = word_tokens(word)
+        tokens += pieces
+        for start in piece_starts:
+            starts.append(offset + start)
+        offset += len(word) + 1
+    return tuple(tokens), tuple(starts)
 
 
 def stem(word: str) -> str:

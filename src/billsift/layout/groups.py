@@ -2,11 +2,9 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import accumulate
 from typing import NamedTuple
 
 from billsift.document import Word
-from billsift.geometry import Box
 from billsift.values.dates import is_month
 
 
@@ -25,11 +23,9 @@ class Group(NamedTuple):
 
     def x_at(self, offset: int) -> float:
         index = bisect_right(self.offsets, offset) - 1
-        word = self.words[index]
-        return word.left + (word.right - word.left) * min((offset - self.offsets[index]) / len(word.text), 1.0)
-
-    def box_of(self, start: int, end: int) -> Box:
-        return Box(self.x_at(start), self.top, self.x_at(end), self.bottom)
+        text, left, _, right, _, _ = self.words[index]
+        share = (offset - self.offsets[index]) / len(text)
+        return left + (right - left) * (share if share < 1 else 1.0)
 
 
 def _within_a_date(text: str, following: str) -> bool:
@@ -71,26 +67,37 @@ def _rows(runs: list[list[Word]]) -> list[list[list[Word]]]:
     rows: list[list[list[Word]]] = []
     row_middle = row_height = 0.0
     for run in sorted(runs, key=lambda run: run[0].top + run[0].bottom):
-        middle, height = (run[0].top + run[0].bottom) / 2, run[0].bottom - run[0].top
-        if not rows or middle - row_middle > 0.45 * min(height, row_height):
+        _, _, top, _, bottom, _ = run[0]
+        middle, height = (top + bottom) / 2, bottom - top
+        drop = middle - row_middle
+        if not rows or drop > 0.45 * height or drop > 0.45 * row_height:
             rows.append([])
             row_middle, row_height = middle, height
         rows[-1].append(run)
     return rows
 
 
+def _group(run: list[Word], row: int) -> Group:
+    text, left, top, _, bottom, _ = run[0]
+    offsets = [0]
+    for word, _, word_top, _, word_bottom, _ in run[1:]:
+        offsets.append(len(text) + 1)
+        text += " " + word
+        top, bottom = word_top if word_top < top else top, word_bottom if word_bottom > bottom else bottom
+    return Group(left, top, run[-1].right, bottom, text, run, offsets, row)
+
+
 def group_words(words: Sequence[Word]) -> list[Group]:
     """The groups of a page, row by row and from left to right."""
     groups = []
     for number, row in enumerate(_rows(_runs(words))):
-        merged: list[list[Word]] = []
-        for run in sorted(row, key=lambda run: run[0].left):
-            if merged and _continues(merged[-1][-1], run[0]):
-                merged[-1] += run
+        row.sort(key=lambda run: run[0].left)
+        merged = row[0]
+        for run in row[1:]:
+            if _continues(merged[-1], run[0]):
+                merged += run
             else:
-                merged.append(run)
-        for run in merged:
-            texts, lefts, tops, rights, bottoms, _ = zip(*run, strict=True)
-            offsets = [0, *accumulate(len(text) + 1 for text in texts[:-1])]
-            groups.append(Group(lefts[0], min(tops), rights[-1], max(bottoms), " ".join(texts), run, offsets, number))
+                groups.append(_group(merged, number))
+                merged = run
+        groups.append(_group(merged, number))
     return groups

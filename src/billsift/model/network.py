@@ -26,15 +26,18 @@ class Sets:
         self.order = np.argsort(ids, kind="stable")
         self.sizes = np.bincount(ids)
         self.starts = np.cumsum(self.sizes) - self.sizes
-        self.shared = np.flatnonzero(self.sizes > 1)
+        # Most values stand alone, and reduceat is slow for each set, so those are passed over.
+        shared = self.sizes > 1
+        self._firsts, self._shared = self.order[self.starts], np.flatnonzero(shared)
+        self._members = self.order[np.repeat(shared, self.sizes)]
+        self._member_starts = np.cumsum(self.sizes[shared]) - self.sizes[shared]
 
     def reduce(self, operation: np.ufunc, values: Floats) -> Floats:
-        # Most values stand alone, and reduceat is slow for each set, so those are passed over.
-        result = values[self.order[self.starts]]
-        if len(self.shared):
-            members = self.order[np.repeat(self.sizes > 1, self.sizes)]
-            sizes = self.sizes[self.shared]
-            result[self.shared] = operation.reduceat(values[members], np.cumsum(sizes) - sizes)
+        if len(self.sizes) == 1:
+            return operation.reduce(values, axis=0, keepdims=True)
+        result = values.take(self._firsts, axis=0)
+        if len(self._shared):
+            result[self._shared] = operation.reduceat(values.take(self._members, axis=0), self._member_starts)
         return result
 
 
@@ -109,7 +112,7 @@ def invoice_pass(weights: Weights, hidden: Floats, numbers: Floats, graph: Graph
     for number in range(ROUNDS):
         message = _relu(dense(weights, f"message{number}", state))
         padded = np.concatenate([message, np.zeros_like(message[:1])])
-        pooled = [sets.reduce(np.maximum, message)[sets.ids] for sets in graph.sets]
+        pooled = [sets.reduce(np.maximum, message).take(sets.ids, axis=0) for sets in graph.sets]
         heard = np.concatenate([state, *pooled, padded[graph.previous], padded[graph.following]], axis=1)
         rounds.append(Round(state, message, heard, _relu(dense(weights, f"update{number}", heard))))
         state = state + rounds[-1].update

@@ -44,14 +44,15 @@ class NeuralModel:
     networks: list[Weights]
     calibration: Calibration = field(default_factory=Calibration)
     trained_on: frozenset[str] = frozenset()  # the start of the SHA-256 of each real file
-    _token_vectors: dict[str, Floats] = field(default_factory=dict, init=False, repr=False)
+    _token_vectors: dict[str, bytes] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
     def _rule_columns(self) -> list[int]:
         return [list(RULES).index(rule) for rule in self.inputs.rules]
 
     def _embedded(self, rows: np.ndarray) -> Floats:
-        return np.concatenate([weights["embedding"][rows] for weights in self.networks], axis=1, dtype=np.float32)
+        parts = [weights["embedding"].take(rows, axis=0) for weights in self.networks]
+        return np.concatenate(parts, axis=1, dtype=np.float32)
 
     def embed(self, bag: PageBag) -> Floats:
         """Tokens x the dimensions of all networks."""
@@ -60,10 +61,11 @@ class NeuralModel:
         known = self._token_vectors
         if new := list(set(bag.tokens).difference(known)):
             rows, shares, starts = self.vocabulary.mixtures(new)
-            known.update(zip(new, np.add.reduceat(self._embedded(rows) * shares[:, None], starts[:-1]), strict=True))
+            mixed = np.add.reduceat(self._embedded(rows) * shares[:, None], starts[:-1])
+            known.update(zip(new, map(np.ndarray.tobytes, mixed), strict=True))
         vectors = self._embedded(self.vocabulary.pairs(bag.previous_tokens, bag.tokens))
-        if bag.tokens:
-            vectors += np.concatenate([known[token] for token in bag.tokens]).reshape(vectors.shape)
+        # Joining bytes is several times quicker than joining small arrays.
+        vectors += np.frombuffer(b"".join(map(known.__getitem__, bag.tokens)), np.float32).reshape(vectors.shape)
         return vectors
 
     def score_page(self, bag: PageBag) -> PageScores:

@@ -1,6 +1,7 @@
 """The named text features that a model knows, and the rows of its embedding that a token draws on."""
 
 from collections.abc import Iterable, Sequence
+from itertools import repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,7 +26,7 @@ class Vocabulary:
         starts = [0]
         row_of = self._rows.get
         for token in tokens:
-            rows += [row_of(name, UNKNOWN) for name in token_features(token)]
+            rows += map(row_of, token_features(token), repeat(UNKNOWN))
             starts.append(len(rows))
         sizes = np.diff(starts)
         weights = np.repeat(1 / np.sqrt(np.maximum(sizes - 1, 1), dtype=np.float32), sizes)
@@ -33,5 +34,5 @@ class Vocabulary:
         return np.array(rows, dtype=np.intp), weights, np.array(starts)
 
     def pairs(self, previous_tokens: Sequence[str], tokens: Sequence[str]) -> NDArray[np.intp]:
-        row_of = self._rows.get
-        return np.array([row_of(name, UNKNOWN) for name in map(pair_feature, previous_tokens, tokens)], dtype=np.intp)
+        names = map(pair_feature, previous_tokens, tokens)
+        return np.fromiter(map(self._rows.get, names, repeat(UNKNOWN)), np.intp)

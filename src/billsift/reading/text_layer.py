@@ -3,8 +3,9 @@
 import ctypes
 import math
 from collections import Counter, deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import repeat
+from operator import itemgetter, sub
 from typing import Any
 
 import numpy as np
@@ -24,19 +25,23 @@ _IS_SPACE = np.zeros(0x3002, bool)
 _IS_SPACE[[9, 10, 13, 32, 0xA0, *range(0x2000, 0x200B), 0x2028, 0x2029, 0x202F, 0x205F, 0x3000]] = True
 
 
-def unchecked(function: Any, result: Any, pointers: int = 0) -> Callable[..., Any]:
-    """A PDFium function of (handle, index, *addresses) on plain integers, which halves the cost of a call."""
-    prototype = ctypes.PYFUNCTYPE(result, ctypes.c_void_p, ctypes.c_int, *[ctypes.c_void_p] * pointers)
-    return prototype(address(function))
+def unchecked(function: Any, result: Any, *arguments: Any) -> Callable[..., Any]:
+    """A PDFium function that keeps the GIL and converts only the `arguments` given, which cuts the cost of a call.
+
+    Without them, it takes a `ctypes` parameter for each pointer and a plain integer for each index.
+    """
+    bare = ctypes.PYFUNCTYPE(result)(address(function))
+    bare.argtypes = arguments or None  # type: ignore[assignment]
+    return bare
 
 
 def address(pointer: Any) -> int:
     return ctypes.cast(pointer, ctypes.c_void_p).value or 0
 
 
-_loose_box = unchecked(raw.FPDFText_GetLooseCharBox, ctypes.c_int, 1)
-_matrix = unchecked(raw.FPDFText_GetMatrix, ctypes.c_int, 1)
-_origin = unchecked(raw.FPDFText_GetCharOrigin, ctypes.c_int, 2)
+_loose_box = unchecked(raw.FPDFText_GetLooseCharBox, None)
+_matrix = unchecked(raw.FPDFText_GetMatrix, None)
+_origin = unchecked(raw.FPDFText_GetCharOrigin, None)
 _font_size = unchecked(raw.FPDFText_GetFontSize, ctypes.c_double)
 _unicode = unchecked(raw.FPDFText_GetUnicode, ctypes.c_uint)
 _is_generated = unchecked(raw.FPDFText_IsGenerated, ctypes.c_int)
@@ -52,7 +57,7 @@ def read_text_layer(page: pdfium.PdfPage, number: int) -> tuple[Page, float]:
 
 
 def _read(page: pdfium.PdfPage, text_page: Any, number: int) -> tuple[Page, float]:
-    handle = address(text_page)
+    handle = ctypes.c_void_p.from_param(address(text_page))
     codes = _codes(text_page)
     inked = np.flatnonzero(~_IS_SPACE[np.minimum(codes, len(_IS_SPACE) - 1)])
     if not len(inked):
@@ -64,10 +69,12 @@ def _read(page: pdfium.PdfPage, text_page: Any, number: int) -> tuple[Page, floa
     corner = corners.min(0)
     width, height = np.maximum(corners.max(0) - corner, 1).tolist()
 
-    boxes = _fetch(_loose_box, handle, inked, 4).reshape(-1, 2) @ rotation.T - corner
-    low, high = np.minimum(boxes[::2], boxes[1::2]), np.maximum(boxes[::2], boxes[1::2])
+    boxes = _fetch(_loose_box, handle, inked, 4).T
+    first, second = rotation @ boxes[:2] - corner[:, None], rotation @ boxes[2:] - corner[:, None]
+    low, high = np.minimum(first, second).T, np.maximum(first, second).T
     keep = ~_overprinted(codes[inked], low, high)
-    inked, low, high = inked[keep], low[keep], high[keep]
+    if not keep.all():
+        inked, low, high = inked[keep], low[keep], high[keep]
     starts = _word_starts(inked, low, high)
     ends = np.append(starts[1:], len(inked))
     left, right = np.minimum.reduceat(low[:, 0], starts), np.maximum.reduceat(high[:, 0], starts)
@@ -87,50 +94,57 @@ def _read(page: pdfium.PdfPage, text_page: Any, number: int) -> tuple[Page, floa
     text = codes[inked].astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
     texts = [text[start:end] for start, end in zip(starts[shown].tolist(), ends[shown].tolist(), strict=True)]
     edges = np.round(np.stack([left, top, right, bottom])[:, shown], 2).tolist()
-    cleaned = list(map(clean, texts))
-    words = list(map(Word._make, zip(cleaned, *edges, repeat(1.0))))
-    following = dict(zip(words, (inked[ends - 1][shown] + 1).tolist(), strict=True))
+    cleaned = texts if text.isascii() and text.isprintable() else list(map(clean, texts))
+    words = list(map(tuple.__new__, repeat(Word), zip(cleaned, *edges, repeat(1.0))))
+    following: dict[Word, int] = {}
 
     def closed(word: Word) -> bool:
         """Whether a space follows that is in the file, and not just PDFium's guess."""
+        if not following:
+            following.update(zip(words, (inked[ends - 1][shown] + 1).tolist(), strict=True))
         index = following[word]
         return index < len(codes) and chr(codes[index]).isspace() and not _is_generated(handle, index)
 
-    lines = lines_of(word for word in words if word[0])
-    ordered = tuple(word for line in lines for word in close_letter_spacing(_mended(line, closed)))
+    ordered: list[Word] = []
+    for line in lines_of(filter(itemgetter(0), words)):
+        ordered += close_letter_spacing(_mended(line, closed))
     # A lone unknown glyph is an icon or a bullet; several in a word are text that is lost.
-    lost = sum(n for before, after in zip(texts, cleaned, strict=True) if (n := len(before) - len(after)) > 1)
+    lost = 0 if cleaned == texts else sum(n for n in map(sub, map(len, texts), map(len, cleaned)) if n > 1)
     view = _to_view((page.get_rotation() // 90 - turns) % 4, width, height)
-    return Page(number, width, height, ordered, "text", view), lost / len(inked)
+    return Page(number, width, height, tuple(ordered), "text", view), lost / len(inked)
 
 
 def _codes(text_page: Any) -> np.ndarray:
     count = max(raw.FPDFText_CountChars(text_page), 0)
     limits.check(count, limits.MAX_CHARACTERS, "characters on a page")
-    buffer = (ctypes.c_ushort * (2 * count + 1))()
-    if raw.FPDFText_GetText(text_page, 0, count, buffer) == count + 1:
-        codes = np.ctypeslib.as_array(buffer)[:count].astype(np.uint32)
+    buffer = np.zeros(2 * count + 1, np.uint16)
+    if raw.FPDFText_GetText(text_page, 0, count, buffer.ctypes.data_as(ctypes.POINTER(ctypes.c_ushort))) == count + 1:
+        codes = buffer[:count].astype(np.uint32)
     else:  # the text leaves out some characters, so its indices are not theirs
-        codes = np.fromiter(map(_unicode, repeat(address(text_page)), range(count)), np.uint32, count)
+        codes = np.fromiter(map(_unicode, repeat(text_page), range(count)), np.uint32, count)
     codes[(codes == 2) | (codes == 0xFFFE)] = ord("-")  # PDFium's marks for a hyphen that ends a line
     return np.minimum(codes, 0x10FFFF)
 
 
-def _fetch(function: Callable[..., int], handle: int, indices: np.ndarray, floats: int) -> np.ndarray:
+def _slots(column: np.ndarray) -> Iterator[Any]:
+    """A pointer to each entry, for PDFium to write from there on."""
+    start, step = ctypes.c_char.from_address(column.ctypes.data), column.strides[0]
+    return map(ctypes.byref, repeat(start), range(0, step * len(column), step))
+
+
+def _fetch(function: Callable[..., None], handle: Any, indices: np.ndarray, floats: int) -> np.ndarray:
     rows = np.zeros((len(indices), floats), np.float32)
-    start = rows.ctypes.data
-    deque(map(function, repeat(handle), indices.tolist(), range(start, start + rows.nbytes, 4 * floats)), 0)
-    return np.nan_to_num(rows).astype(float)
+    deque(map(function, repeat(handle), indices.tolist(), _slots(rows[:, 0])), 0)
+    return (rows if np.isfinite(rows).all() else np.nan_to_num(rows)).astype(float)
 
 
-def _origins(handle: int, indices: np.ndarray) -> np.ndarray:
+def _origins(handle: Any, indices: np.ndarray) -> np.ndarray:
     points = np.zeros((len(indices), 2))
-    start, end = points.ctypes.data, points.ctypes.data + points.nbytes
-    deque(map(_origin, repeat(handle), indices.tolist(), range(start, end, 16), range(start + 8, end, 16)), 0)
+    deque(map(_origin, repeat(handle), indices.tolist(), _slots(points[:, 0]), _slots(points[:, 1])), 0)
     return points
 
 
-def _quarter_turns(handle: int, inked: np.ndarray) -> int:
+def _quarter_turns(handle: Any, inked: np.ndarray) -> int:
     """How far most of the text is turned anticlockwise."""
     sample = inked[:: len(inked) // 48 + 1]
     sign = -1 if _font_size(handle, int(sample[0])) < 0 else 1
@@ -140,7 +154,7 @@ def _quarter_turns(handle: int, inked: np.ndarray) -> int:
 
 def _overprinted(codes: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:
     """Characters struck again a hair away. The letters of a ligature share one box exactly, and stay."""
-    shift = np.abs(low[1:] - low[:-1]).sum(1)
+    shift = np.abs(np.diff(low[:, 0])) + np.abs(np.diff(low[:, 1]))
     return np.append(False, (codes[1:] == codes[:-1]) & (shift > 0) & (shift < 0.35 * (high[1:, 0] - low[1:, 0])))
 
 

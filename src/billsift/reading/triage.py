@@ -12,12 +12,12 @@ import pypdfium2.raw as raw
 
 from billsift.document import Page
 from billsift.reading import limits
-from billsift.reading.text_layer import address, unchecked
+from billsift.reading.text_layer import unchecked
 
 _page_object = unchecked(raw.FPDFPage_GetObject, ctypes.c_void_p)
 _form_object = unchecked(raw.FPDFFormObj_GetObject, ctypes.c_void_p)
-_type_of = ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.c_void_p)(address(raw.FPDFPageObj_GetType))
-_render_mode = ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.c_void_p)(address(raw.FPDFTextObj_GetTextRenderMode))
+_type_of = unchecked(raw.FPDFPageObj_GetType, ctypes.c_int, ctypes.c_void_p)
+_render_mode = unchecked(raw.FPDFTextObj_GetTextRenderMode, ctypes.c_int, ctypes.c_void_p)
 _LATIN_WORD = re.compile(r"[A-Za-zÀ-ž]{4,}")
 _CONSONANT = re.compile(r"[b-df-hj-np-tv-xzB-DF-HJ-NP-TV-XZ]")
 _ODD = re.compile(r"""[!"#$%&'()*+;<=>?@\[\\\]^`{|}~¡-¿]""")
@@ -39,7 +39,7 @@ def contents_of(page: pdfium.PdfPage) -> Contents:
     width, height = page.get_size()
     count = raw.FPDFPage_CountObjects(page)
     limits.check(count, limits.MAX_OBJECTS, "objects on a page")
-    objects = map(_page_object, repeat(address(page.raw)), range(count))
+    objects = map(_page_object, repeat(page.raw), range(count))
     _survey(objects, 1.0, max(width * height, 1), contents)
     return contents
 
@@ -57,7 +57,7 @@ def _survey(objects: Iterator[int], zoom: float, page_area: float, contents: Con
             raw.FPDFPageObj_GetMatrix(drawn, matrix)
             area = zoom * abs(matrix.a * matrix.d - matrix.b * matrix.c)
             if kind == raw.FPDF_PAGEOBJ_FORM:
-                inner = map(_form_object, repeat(handle), range(raw.FPDFFormObj_CountObjects(drawn)))
+                inner = map(_form_object, repeat(drawn), range(raw.FPDFFormObj_CountObjects(drawn)))
                 _survey(inner, area, page_area, contents)
                 continue
             columns, rows = ctypes.c_uint(), ctypes.c_uint()

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import pairwise
 from operator import itemgetter
 
@@ -16,6 +17,11 @@ _OPERATORS = frozenset("x×=@*à+")
 def clean(text: str) -> str:
     if text.isascii() and text.isprintable():
         return text
+    return _folded(text)
+
+
+@lru_cache(maxsize=5000)
+def _folded(text: str) -> str:
     folded = "".join(c if c in _KEPT else unicodedata.normalize("NFKC", c) for c in text.translate(_HYPHENS))
     return "".join(c for c in unicodedata.normalize("NFC", folded) if c.isprintable() and c not in " \ufffd")
 
@@ -45,7 +51,7 @@ def lines_of(words: Iterable[Word]) -> list[list[Word]]:
 
 def close_letter_spacing(line: list[Word]) -> list[Word]:
     """I N V O I C E becomes one word."""
-    if sum(len(word[0]) == 1 for word in line) < 3:
+    if len(line) < 3 or [len(word[0]) for word in line].count(1) < 3:
         return line
     runs = [[line[0]]]
     for before, word in pairwise(line):

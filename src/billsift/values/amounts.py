@@ -90,7 +90,7 @@ def find_amounts(text: str) -> Iterator[Amount]:
         number = match[0] if match.re is not _RULED_CENTS else f"{match[0][:-3]}.{match[0][-2:]}"
         readings = _readings(number)
         before, after = text[max(start - 8, 0) : start], text[end : end + 8]
-        if readings is None or _is_part_of_a_code(number, before, after):
+        if readings is None or ((before or after) and _is_part_of_a_code(number, before, after)):
             continue
         point, comma, mark = readings
         percent = after.lstrip()[:1] == "%"

@@ -33,6 +33,7 @@ _NAMED = (
     re.compile(rf"(?<!\d){_LONG_YEAR}{_GAP}{_MONTH}{_GAP}{_DAY}(?!\d)"),
 )
 _TWO_NUMBERS = re.compile(r"\d\D+\d|\d{8}")
+_THREE_NUMBERS = re.compile(r"\d\D{1,3}\d\d?\D{1,4}\d|\d{8}")  # every date without a name has them
 _LETTERS = re.compile(r"[^\W\d_]{2}")
 _LAST_SHORT_YEAR = 45  # 46 is 1946
 
@@ -74,6 +75,7 @@ def _month(name: str) -> int:
     return _MONTHS.get(folded, 0)
 
 
+@lru_cache(maxsize=5000)
 def is_month(word: str) -> bool:
     return fold(word).strip(".,") in _MONTHS
 
@@ -91,7 +93,8 @@ def _date(year: str, month: int | str, day: str) -> date | None:
 def find_dates(text: str) -> Iterator[PrintedDate]:
     if len(text) < 6 or not _TWO_NUMBERS.search(text):
         return
-    for pattern in _NUMERIC:
+    numeric = _THREE_NUMBERS.search(text)
+    for pattern in _NUMERIC if numeric else ():
         position = 0
         while match := pattern.search(text, position):
             day_first = _date(match["year"], match["b"], match["a"])
@@ -101,10 +104,10 @@ def find_dates(text: str) -> Iterator[PrintedDate]:
                 yield PrintedDate(*match.span(), day_first or either, month_first or either, match["mark"], order)
             # A match with spaces may have begun in the number before the date: 17 / 12/05/2025.
             position = match.end() if either and (match["mark"] == " " or " " not in match[0]) else match.end("a")
-    for pattern in (*_YEAR_FIRST, *_NAMED) if _LETTERS.search(text) else _YEAR_FIRST:
+    for pattern in (_YEAR_FIRST if numeric else ()) + (_NAMED if _LETTERS.search(text) else ()):
         position = 0
         while found := pattern.search(text, position):
-            month = _month(found["name"]) if pattern in _NAMED else found["month"]
+            month = _month(found["name"]) if "name" in pattern.groupindex else found["month"]
             if value := _date(found["year"], month, found["day"]):
                 yield PrintedDate(*found.span(), value, value)
             position = found.end() if value else found.start() + 1

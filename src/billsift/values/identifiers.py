@@ -28,12 +28,16 @@ def find_identifiers(text: str) -> Iterator[tuple[int, int]]:
     """Each word with a digit, also without a caption or date joined to it, and runs such as `INV 2024 / 17`."""
     pieces = list(_PIECE.finditer(text))
     for index, piece in enumerate(pieces):
-        start, end = piece.span()
         word = piece[0]
+        if word.isalpha() and (len(word) > 4 or not word.isupper()):
+            continue
+        start, end = piece.span()
         if end - start > _MAX_LENGTH or not word[0].isalnum() or _MONEY.fullmatch(word):
             continue
         starts = [start]
-        if not word.isalpha() and _DIGIT.search(word):
+        if word.isdecimal():
+            yield start, end
+        elif _DIGIT.search(word):
             if (caption := _JOINED_CAPTION.match(word)) and caption.end() < len(word):
                 starts.append(start + caption.end())
             dated = _DATE_AFTER.search(word)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from billsift.values.locales import load
-from billsift.values.text import fold
+from billsift.values.text import fold, letters, spans_between
 
 LEGAL_FORMS = frozenset(load("names")["legal_forms"].split())
 _SEPARATOR = re.compile(r"\s?[|•·●▪]\s?|\s[-–—/*]\s|:\s?")
@@ -24,9 +24,14 @@ def is_legal_form(word: str) -> bool:
     return fold(word).replace(".", "").strip(",()") in LEGAL_FORMS
 
 
+@lru_cache(maxsize=20_000)
+def _word_key(word: str) -> str:
+    return "" if is_legal_form(word) else letters(word)
+
+
 def name_key(name: str) -> str:
     """What two spellings of one name share."""
-    return "".join(filter(str.isalnum, "".join(fold(word) for word in name.split() if not is_legal_form(word))))
+    return "".join(map(_word_key, name.split()))
 
 
 def _names_in_prose(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
@@ -43,8 +48,7 @@ def find_names(text: str) -> Iterator[tuple[int, int]]:
     yield 0, len(text)
     if " " not in text:
         return
-    cuts = [0, *(edge for match in _SEPARATOR.finditer(text) for edge in match.span()), len(text)]
-    for start, end in zip(cuts[::2], cuts[1::2], strict=True):
+    for start, end in spans_between(_SEPARATOR, text):
         if not _LETTERS.search(text, start, end) or end == len(text) - 1:
             continue
         yield start, end
@@ -55,8 +59,10 @@ def find_names(text: str) -> Iterator[tuple[int, int]]:
             yield from _names_in_prose(text, start, end)
         if not text[start : start + 1].isupper():
             continue
-        words = list(_WORD.finditer(text, start, min(end, start + _MAX_NAME)))
-        name_ends = [word.end() for word in words[1:] if is_legal_form(word[0])][-1:]
+        head = text, start, min(end, start + _MAX_NAME)
+        name_ends = []
+        if any(map(is_legal_form, _WORD.findall(*head)[1:])):
+            name_ends = [word.end() for word in _WORD.finditer(*head) if is_legal_form(word[0])][-1:]
         if not name_ends and (comma := text.find(", ", start, end)) > 0 and any(map(str.isdigit, text[comma:end])):
             name_ends = [comma]
         for name_end in name_ends:

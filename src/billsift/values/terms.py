@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from billsift.invoice import Terms
 from billsift.values.locales import load
-from billsift.values.text import fold
+from billsift.values.text import fold, remembered, spans_between
 
 _DATA = load("terms")
 _DAYS, _WEEKS, _MONTHS, _NET, _IMMEDIATE, _OTHER, _DISCOUNT, _JOINING = (
@@ -44,7 +44,7 @@ def _cores(words: list[str]) -> Iterator[tuple[int, int]]:
             after = words[index + 1 : index + 3]
             unit = next((n for n, other in enumerate(after, 1) if other in _UNITS), 0)
             unit = unit if unit < 2 or after[0].isalpha() else 0
-            net = index > 0 and words[index - 1] in _NET | _DAYS
+            net = index > 0 and (words[index - 1] in _NET or words[index - 1] in _DAYS)
             if unit or net:
                 yield index - net, index + unit
             elif after and after[0] in _NET:
@@ -67,9 +67,7 @@ def _widest(words: list[str], first: int, last: int) -> tuple[int, int]:
 
 def runs_on(line: str, following: str) -> bool:
     """Whether a sentence goes on in the following line."""
-    words = _words(following[:20])[1]
-    unfinished = line[-1] not in ".:;!" and bool(words)
-    if not unfinished or line.count(" ") < 2:
+    if line[-1] in ".:;!" or line.count(" ") < 2 or not (words := _words(following[:20])[1]):
         return False
     last = fold(line.rpartition(" ")[2])
     if last.isdecimal() or last in _JOINING:
@@ -84,8 +82,7 @@ def runs_on(line: str, following: str) -> bool:
 
 def find_terms(text: str) -> Iterator[tuple[int, int]]:
     """Each core phrase, with several choices of how far it runs to the left and right."""
-    cuts = [0, *(edge for match in _SENTENCE_END.finditer(text) for edge in match.span()), len(text)]
-    for start, end in zip(cuts[::2], cuts[1::2], strict=True):
+    for start, end in spans_between(_SENTENCE_END, text):
         tokens, words = _words(text[start:end])
         cores = list(_cores(words))
         spans = set()
@@ -99,6 +96,7 @@ def find_terms(text: str) -> Iterator[tuple[int, int]]:
                 yield start + tokens[first].start(), start + tokens[last].end()
 
 
+@remembered
 def parse_terms(text: str) -> Terms:
     """Net days and cash discount, as far as the phrase states them."""
     folded = fold(text).replace("1⁄2", ".5")

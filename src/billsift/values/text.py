@@ -1,7 +1,19 @@
 """Text made comparable."""
 
+import re
 import unicodedata
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, wraps
+from typing import TypeVar
+
+Result = TypeVar("Result")
+_SHORT, _MOST_REMEMBERED = 80, 4096
+
+
+def remembered(function: Callable[[str], Result]) -> Callable[[str], Result]:
+    """Keeps the results for recent short texts: captions, units and figures recur on every invoice."""
+    cached = lru_cache(_MOST_REMEMBERED)(function)
+    return wraps(function)(lambda text: cached(text) if len(text) <= _SHORT else function(text))
 
 
 @lru_cache(maxsize=50_000)
@@ -10,6 +22,15 @@ def fold(text: str) -> str:
     if text.isascii():
         return text.lower()
     return "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
+
+
+def spans_between(separator: re.Pattern[str], text: str) -> list[tuple[int, int]]:
+    spans, start = [], 0
+    for match in separator.finditer(text):
+        spans.append((start, match.start()))
+        start = match.end()
+    spans.append((start, len(text)))
+    return spans
 
 
 def letters(text: str) -> str:
