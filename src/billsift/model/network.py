@@ -1,10 +1,11 @@
 """The neural scorer's forward pass.
 
 Tokens are embedded, and summed into one bag for each context rule. A first layer reads a candidate's bags and
-numbers. Later rounds let it see its repeats, its row and column, the candidates before and after it, and the whole invoice.
-Each step returns what it computed, so that training can go back through the same code.
+numbers. Later rounds let it see its repeats, its row and column, the candidates before and after it, and the whole
+invoice. Each step returns what it computed, so that training can go back through the same code.
 """
 
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -105,16 +106,37 @@ def page_pass(weights: Weights, tokens: Floats, ranges: NDArray[np.int32], numbe
     return PagePass(bags, gates, scales, inputs, hidden, dense(weights, "page_output", hidden))
 
 
-def invoice_pass(weights: Weights, hidden: Floats, numbers: Floats, graph: Graph) -> InvoicePass:
-    inputs = np.concatenate([hidden, numbers], axis=1)
-    state = _relu(dense(weights, "invoice", inputs))
+def _layer(
+    weights: Weights, name: str, inputs_of: Callable[[slice], list[Floats]], parts: Sequence[slice]
+) -> tuple[Floats, Floats]:
+    """The inputs of the last of the parts, and the outputs of all."""
+    outputs = []
+    for part in parts:
+        inputs = np.concatenate(inputs_of(part), axis=1)
+        outputs.append(_relu(dense(weights, name, inputs)))
+    return inputs, np.concatenate(outputs) if len(outputs) > 1 else outputs[0]
+
+
+def _round(weights: Weights, number: int, state: Floats, graph: Graph, parts: Sequence[slice]) -> Round:
+    message = _relu(dense(weights, f"message{number}", state))
+    padded = np.concatenate([message, np.zeros_like(message[:1])])
+    sources = [(sets.reduce(np.maximum, message), sets.ids) for sets in graph.sets]
+    sources += [(padded, graph.previous), (padded, graph.following)]
+
+    def heard(part: slice) -> list[Floats]:
+        return [state[part], *(values.take(rows[part], axis=0) for values, rows in sources)]
+
+    return Round(state, message, *_layer(weights, f"update{number}", heard, parts))
+
+
+def invoice_pass(
+    weights: Weights, hidden: Floats, numbers: Floats, graph: Graph, parts: Sequence[slice] = (slice(None),)
+) -> InvoicePass:
+    """Taking the candidates in several `parts` saves memory, but does not keep the inputs that training needs."""
+    inputs, state = _layer(weights, "invoice", lambda part: [hidden[part], numbers[part]], parts)
     rounds = []
     for number in range(ROUNDS):
-        message = _relu(dense(weights, f"message{number}", state))
-        padded = np.concatenate([message, np.zeros_like(message[:1])])
-        pooled = [sets.reduce(np.maximum, message).take(sets.ids, axis=0) for sets in graph.sets]
-        heard = np.concatenate([state, *pooled, padded[graph.previous], padded[graph.following]], axis=1)
-        rounds.append(Round(state, message, heard, _relu(dense(weights, f"update{number}", heard))))
+        rounds.append(_round(weights, number, state, graph, parts))
         state = state + rounds[-1].update
     summary = graph.invoices.reduce(np.maximum, state)
     return InvoicePass(

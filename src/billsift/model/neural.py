@@ -37,6 +37,10 @@ def _select(numbers: Numbers, names: tuple[str, ...]) -> Floats:
     return numbers.values if numbers.names == names else numbers.values[:, [numbers.names.index(n) for n in names]]
 
 
+def _parts(count: int) -> list[slice]:
+    return [slice(start, start + _CANDIDATES_AT_ONCE) for start in range(0, count, _CANDIDATES_AT_ONCE)]
+
+
 @dataclass
 class NeuralModel:
     vocabulary: Vocabulary
@@ -70,10 +74,9 @@ class NeuralModel:
 
     def score_page(self, bag: PageBag) -> PageScores:
         ranges, numbers = bag.ranges[:, self._rule_columns], _select(bag.numbers, self.inputs.page_numbers)
-        parts = [slice(start, start + _CANDIDATES_AT_ONCE) for start in range(0, len(ranges), _CANDIDATES_AT_ONCE)]
         hidden, logits = [], []
         for weights, tokens in zip(self.networks, np.split(self.embed(bag), len(self.networks), axis=1), strict=True):
-            passes = [page_pass(weights, tokens, ranges[part], numbers[part])[-2:] for part in parts]
+            passes = [page_pass(weights, tokens, ranges[part], numbers[part])[-2:] for part in _parts(len(ranges))]
             hidden.append(np.concatenate([found[0] for found in passes]))
             logits.append(np.concatenate([found[1] for found in passes]))
         wanted = heads.CHOICE_TYPES[heads.PAGE_COLUMNS]
@@ -82,8 +85,9 @@ class NeuralModel:
     def score(self, evidence: Evidence, pages: Sequence[PageScores], bag: InvoiceBag) -> Scores:
         graph = Graph.of(bag.links, np.zeros(len(evidence.types), dtype=np.intp))
         numbers = _select(bag.numbers, self.inputs.invoice_numbers)
+        parts = _parts(len(numbers))
         passes = [
-            invoice_pass(weights, np.concatenate([page.hidden[index] for page in pages]), numbers, graph)[-2:]
+            invoice_pass(weights, np.concatenate([page.hidden[index] for page in pages]), numbers, graph, parts)[-2:]
             for index, weights in enumerate(self.networks)
         ]
         candidates, invoice = (np.mean(logits, axis=0) for logits in zip(*passes, strict=True))
