@@ -31,9 +31,13 @@ class Page:
 
     def view_box(self, box: Box) -> Box:
         """The box as fractions of the page as the user sees it."""
-        x, y = 1 / self.width, 1 / self.height
-        left, top, right, bottom = box
-        edges = box.transformed(self.to_view) if self.to_view else (x * left, y * top, x * right, y * bottom)
+        edges: tuple[float, ...]
+        if self.to_view:
+            edges = box.transformed(self.to_view)
+        else:
+            x, y = 1 / self.width, 1 / self.height
+            (left, right), (top, bottom) = sorted(box[::2]), sorted(box[1::2])
+            edges = x * left, y * top, x * right, y * bottom
         return Box(*[0.0 if edge <= 0 else 1.0 if edge > 1 else round(float(edge), 4) for edge in edges])
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from billsift.values.amounts import Amount, find_amounts
 from billsift.values.dates import PrintedDate, find_dates, find_wrapped_date
-from billsift.values.identifiers import find_identifiers
+from billsift.values.identifiers import MONEY, find_identifiers
 from billsift.values.names import find_names, name_runs_on
 from billsift.values.terms import CUE_WORDS, find_terms, runs_on
 from billsift.values.text import remembered
@@ -27,6 +27,7 @@ class Type(IntEnum):
 AMOUNT, DATE, IDENTIFIER, TERMS, TEXT = (int(flag) for flag in Type)
 _PROSE_WORDS = 14
 _DIGIT = re.compile(r"\d")
+_PLAIN_AMOUNT = re.compile(rf"[$€£]?{MONEY.pattern}")
 
 
 @dataclass(slots=True)
@@ -54,6 +55,8 @@ class _Span(NamedTuple):
 
 
 def _figures(text: str) -> list[_Span]:
+    if _PLAIN_AMOUNT.fullmatch(text):  # most of a table's cells, and neither a date nor an identifier
+        return [_Span(amount.start, amount.end, AMOUNT, amount) for amount in find_amounts(text)]
     spans, certain, spaced = [], [], []
     for date in find_dates(text):
         spans.append(_Span(date.start, date.end, DATE, None, date))

@@ -24,11 +24,11 @@ def naming(evidence: Evidence) -> Columns:
     domains = list(dict.fromkeys((a or b).replace("-", "") for a, b in _DOMAIN.findall(web)))[:_MOST_DOMAINS]
     domain_starts, all_domains = {domain[:5] for domain in domains}, " ".join(domains)
     run_together = _NOT_ALPHANUMERIC.sub("", lower)
-    names = {
-        index: (str(evidence.keys[index]), words)
-        for index in np.flatnonzero(evidence.types == TEXT).tolist()
-        if len(words := evidence.candidates[index].text.split()) <= _MOST_WORDS and len(str(evidence.keys[index])) >= 3
-    }
+    names = {}
+    for index in np.flatnonzero(evidence.types == TEXT).tolist():
+        key, words = str(evidence.keys[index]), evidence.candidates[index].text.split()
+        if len(key) >= 3 and len(words) <= _MOST_WORDS:
+            names[index] = key, words
     # A name is often printed again in another form that starts the same way.
     rows = evidence.rows.tolist()
     openings = Counter(opening for opening, _ in {(key[:6], rows[index]) for index, (key, _) in names.items()})

@@ -54,7 +54,9 @@ class Sheet:
         token_starts: list[int] = []
         group_edges = [0]
         # Most candidates are a whole group, and take its box and tokens. The others are parts.
-        parts, part_ranges, part_edges = [], [], []
+        parts: list[int] = []
+        part_ranges: list[int] = []
+        part_edges: list[float] = []
         for index, (group, following) in enumerate(zip(groups, self._lines_beneath(group_boxes), strict=True)):
             text, first = group.text, group_edges[-1]
             tokens, starts = line_tokens(text)

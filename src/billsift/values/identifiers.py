@@ -13,7 +13,7 @@ _JOINED_CAPTION = re.compile(
 _DATE_AFTER = re.compile(
     r"[/,-](?=\d\d?\.\d\d?\.\d\d+$|\d\d?/\d\d?/\d{4}$|\d{4}-\d\d-\d\d$)|(?<=\d{3})(?=[0-3]\d/[0-3]\d/\d\d$)"
 )
-_MONEY = re.compile(r"\d{1,3}(?:[.,]\d{3})*[.,]\d\d")
+MONEY = re.compile(r"\d{1,3}(?:[.,]\d{3})*[.,]\d\d")
 _IBAN = re.compile(r"(?<![A-Z\d])[A-Z]{2} ?\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?[A-Z\d]{1,3})?(?![A-Za-z\d])")
 _DIGIT = re.compile(r"\d")
 _MAX_PIECES = 5
@@ -21,7 +21,7 @@ _MAX_LENGTH = 42
 
 
 def _can_join(piece: str) -> bool:
-    return not _MONEY.fullmatch(piece) and ((len(piece) <= 4 and not piece[1:].islower()) or not piece.isalpha())
+    return not MONEY.fullmatch(piece) and ((len(piece) <= 4 and not piece[1:].islower()) or not piece.isalpha())
 
 
 def find_identifiers(text: str) -> Iterator[tuple[int, int]]:
@@ -32,7 +32,7 @@ def find_identifiers(text: str) -> Iterator[tuple[int, int]]:
         if word.isalpha() and (len(word) > 4 or not word.isupper()):
             continue
         start, end = piece.span()
-        if end - start > _MAX_LENGTH or not word[0].isalnum() or _MONEY.fullmatch(word):
+        if end - start > _MAX_LENGTH or not word[0].isalnum() or MONEY.fullmatch(word):
             continue
         starts = [start]
         if word.isdecimal():

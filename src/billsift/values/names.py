@@ -10,7 +10,8 @@ from billsift.values.text import fold, letters, spans_between
 LEGAL_FORMS = frozenset(load("names")["legal_forms"].split())
 _SEPARATOR = re.compile(r"\s?[|•·●▪]\s?|\s[-–—/*]\s|:\s?")
 _LEAD_IN = re.compile(
-    r"(?i:(?:for|from|to|m/s\.?|sincerely,|regards,|(?:copyright )?©(?: ?\d{4})?|copyright \d{4})|.*\b(?:payable to|order of|behalf of|choosing))\s+"
+    r"(?i:(?:for|from|to|m/s\.?|sincerely,|regards,|(?:copyright )?©(?: ?\d{4})?|copyright \d{4})"
+    r"|.*\b(?:payable to|order of|behalf of|choosing))\s+"
 )
 _WORD = re.compile(r"[^\s,]+")
 _LETTERS = re.compile(r"[^\W\d_]\.?[^\W\d_]")
