@@ -74,3 +74,19 @@ def test_any_page_gives_a_result_with_sound_confidences(specs, source):
     with np.errstate(invalid="raise", divide="raise"):
         (invoice,) = Extractor().extract_document(Document((Page(1, 300, 100, words, source),)))
     assert all(0 <= field.confidence <= 1 for field in invoice.fields.values())
+
+
+def test_a_line_that_recurs_takes_its_own_following_line():
+    def texts(following):
+        words = (Word("Harbor", 0, 0, 30, 10), Word("Tools", 33, 0, 58, 10), Word(following, 0, 11, 40, 21))
+        return {candidate.text for candidate in Sheet(Page(1, 600, 800, words)).candidates}
+
+    assert texts("Trading") == {"Harbor Tools", "Harbor Tools Trading", "Trading"}
+    assert texts("Limited") == {"Harbor Tools", "Harbor Tools Limited", "Limited"}
+
+
+def test_scoring_in_parts_changes_nothing(monkeypatch):
+    document = read_document(pdf(page()))
+    whole = Extractor().analyse(document).scores
+    monkeypatch.setattr("billsift.model.neural._CANDIDATES_AT_ONCE", 7)
+    np.testing.assert_allclose(Extractor().analyse(document).scores.choices, whole.choices, atol=1e-3)
