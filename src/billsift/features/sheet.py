@@ -102,7 +102,8 @@ class Sheet:
         heights = boxes[:, 3] - boxes[:, 1]
         self.line_height = max(float(np.sort(heights)[(count + 1) // 2]), 1e-3)
         spans = np.concatenate([boxes[:-1], self.boxes[self._parts]])
-        found = find_neighbours(spans, np.concatenate([np.arange(count), self.owners[self._parts]]), boxes[:-1])
+        owners = np.concatenate([np.arange(count), self.owners[self._parts]])
+        found = np.array(find_neighbours(spans, owners, boxes[:-1]))
         self.around_group = around = Neighbours(*np.column_stack([found[:, :count], np.full(4, NONE)]))
         of_candidates = found[:, self.owners]
         of_candidates[:, self._parts] = found[:, count:]

@@ -23,11 +23,8 @@ def _nearest(cost: NDArray[np.float32], allowed: NDArray[np.bool_], offset: int)
     return np.where(allowed[np.arange(len(best)), best], best + offset, NONE)
 
 
-def find_neighbours(spans: NDArray[np.float32], owners: Indexes, groups: NDArray[np.float32]) -> Indexes:
-    """For boxes that each lie in the group `owners[i]`, the nearest other group on each side, or NONE.
-
-    The result has a row for each side of `Neighbours`.
-    """
+def find_neighbours(spans: NDArray[np.float32], owners: Indexes, groups: NDArray[np.float32]) -> Neighbours:
+    """For boxes that each lie in the group `owners[i]`, the nearest other group on each side, or NONE."""
     found = np.full((4, len(spans)), NONE, dtype=np.intp)
     for first in range(0, len(groups), _BLOCK):
         asked = np.flatnonzero((owners >= first) & (owners < first + _BLOCK))
@@ -48,7 +45,7 @@ def find_neighbours(spans: NDArray[np.float32], owners: Indexes, groups: NDArray
         found[1, asked] = _nearest(gap_right + offset_y, beside & (gap_right > -height) & (lefts > left), start)
         found[2, asked] = _nearest(offset_x + rise, stacked & (rise > 0), start)
         found[3, asked] = _nearest(offset_x - rise, stacked & (rise < 0), start)
-    return found
+    return Neighbours(*found)
 
 
 def follow(steps: Indexes, stop: NDArray[np.bool_]) -> Indexes:
