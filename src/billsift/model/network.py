@@ -1,10 +1,11 @@
 """The neural scorer's forward pass.
 
 Tokens are embedded, and summed into one bag for each context rule. A first layer reads a candidate's bags and
-numbers. Later rounds let it see its repeats, its row and column, the candidates before and after it, and the whole invoice.
-Each step returns what it computed, so that training can go back through the same code.
+numbers. Later rounds let it see its repeats, its row and column, the candidates before and after it, and the whole
+invoice. Each step returns what it computed, so that training can go back through the same code.
 """
 
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -26,15 +27,18 @@ class Sets:
         self.order = np.argsort(ids, kind="stable")
         self.sizes = np.bincount(ids)
         self.starts = np.cumsum(self.sizes) - self.sizes
-        self.shared = np.flatnonzero(self.sizes > 1)
+        # Most values stand alone, and reduceat is slow for each set, so those are passed over.
+        shared = self.sizes > 1
+        self._firsts, self._shared = self.order[self.starts], np.flatnonzero(shared)
+        self._members = self.order[np.repeat(shared, self.sizes)]
+        self._member_starts = np.cumsum(self.sizes[shared]) - self.sizes[shared]
 
     def reduce(self, operation: np.ufunc, values: Floats) -> Floats:
-        # Most values stand alone, and reduceat is slow for each set, so those are passed over.
-        result = values[self.order[self.starts]]
-        if len(self.shared):
-            members = self.order[np.repeat(self.sizes > 1, self.sizes)]
-            sizes = self.sizes[self.shared]
-            result[self.shared] = operation.reduceat(values[members], np.cumsum(sizes) - sizes)
+        if len(self.sizes) == 1:
+            return operation.reduce(values, axis=0, keepdims=True)
+        result = values.take(self._firsts, axis=0)
+        if len(self._shared):
+            result[self._shared] = operation.reduceat(values.take(self._members, axis=0), self._member_starts)
         return result
 
 
@@ -102,16 +106,37 @@ def page_pass(weights: Weights, tokens: Floats, ranges: NDArray[np.int32], numbe
     return PagePass(bags, gates, scales, inputs, hidden, dense(weights, "page_output", hidden))
 
 
-def invoice_pass(weights: Weights, hidden: Floats, numbers: Floats, graph: Graph) -> InvoicePass:
-    inputs = np.concatenate([hidden, numbers], axis=1)
-    state = _relu(dense(weights, "invoice", inputs))
+def _layer(
+    weights: Weights, name: str, inputs_of: Callable[[slice], list[Floats]], parts: Sequence[slice]
+) -> tuple[Floats, Floats]:
+    """The inputs of the last of the parts, and the outputs of all."""
+    outputs = []
+    for part in parts:
+        inputs = np.concatenate(inputs_of(part), axis=1)
+        outputs.append(_relu(dense(weights, name, inputs)))
+    return inputs, np.concatenate(outputs) if len(outputs) > 1 else outputs[0]
+
+
+def _round(weights: Weights, number: int, state: Floats, graph: Graph, parts: Sequence[slice]) -> Round:
+    message = _relu(dense(weights, f"message{number}", state))
+    padded = np.concatenate([message, np.zeros_like(message[:1])])
+    sources = [(sets.reduce(np.maximum, message), sets.ids) for sets in graph.sets]
+    sources += [(padded, graph.previous), (padded, graph.following)]
+
+    def heard(part: slice) -> list[Floats]:
+        return [state[part], *(values.take(rows[part], axis=0) for values, rows in sources)]
+
+    return Round(state, message, *_layer(weights, f"update{number}", heard, parts))
+
+
+def invoice_pass(
+    weights: Weights, hidden: Floats, numbers: Floats, graph: Graph, parts: Sequence[slice] = (slice(None),)
+) -> InvoicePass:
+    """Taking the candidates in several `parts` saves memory, but does not keep the inputs that training needs."""
+    inputs, state = _layer(weights, "invoice", lambda part: [hidden[part], numbers[part]], parts)
     rounds = []
     for number in range(ROUNDS):
-        message = _relu(dense(weights, f"message{number}", state))
-        padded = np.concatenate([message, np.zeros_like(message[:1])])
-        pooled = [sets.reduce(np.maximum, message)[sets.ids] for sets in graph.sets]
-        heard = np.concatenate([state, *pooled, padded[graph.previous], padded[graph.following]], axis=1)
-        rounds.append(Round(state, message, heard, _relu(dense(weights, f"update{number}", heard))))
+        rounds.append(_round(weights, number, state, graph, parts))
         state = state + rounds[-1].update
     summary = graph.invoices.reduce(np.maximum, state)
     return InvoicePass(

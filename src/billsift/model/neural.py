@@ -39,6 +39,10 @@ def _select(numbers: Numbers, names: tuple[str, ...]) -> Floats:
     return numbers.values if numbers.names == names else numbers.values[:, [numbers.names.index(n) for n in names]]
 
 
+def _parts(count: int) -> list[slice]:
+    return [slice(start, start + _CANDIDATES_AT_ONCE) for start in range(0, count, _CANDIDATES_AT_ONCE)]
+
+
 @dataclass
 class NeuralModel:
     vocabulary: Vocabulary
@@ -46,14 +50,15 @@ class NeuralModel:
     networks: list[Weights]
     calibration: Calibration = field(default_factory=Calibration)
     trained_on: frozenset[str] = frozenset()  # the start of the SHA-256 of each real file
-    _token_vectors: dict[str, Floats] = field(default_factory=dict, init=False, repr=False)
+    _token_vectors: dict[str, bytes] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
     def _rule_columns(self) -> list[int]:
         return [list(RULES).index(rule) for rule in self.inputs.rules]
 
     def _embedded(self, rows: np.ndarray) -> Floats:
-        return np.concatenate([weights["embedding"][rows] for weights in self.networks], axis=1, dtype=np.float32)
+        parts = [weights["embedding"].take(rows, axis=0) for weights in self.networks]
+        return np.concatenate(parts, axis=1, dtype=np.float32)
 
     def embed(self, bag: PageBag) -> Floats:
         """Tokens x the dimensions of all networks."""
@@ -62,18 +67,18 @@ class NeuralModel:
         known = self._token_vectors
         if new := list(set(bag.tokens).difference(known)):
             rows, shares, starts = self.vocabulary.mixtures(new)
-            known.update(zip(new, np.add.reduceat(self._embedded(rows) * shares[:, None], starts[:-1]), strict=True))
+            mixed = np.add.reduceat(self._embedded(rows) * shares[:, None], starts[:-1])
+            known.update(zip(new, map(np.ndarray.tobytes, mixed), strict=True))
         vectors = self._embedded(self.vocabulary.pairs(bag.previous_tokens, bag.tokens))
-        if bag.tokens:
-            vectors += np.concatenate([known[token] for token in bag.tokens]).reshape(vectors.shape)
+        # Joining bytes is several times quicker than joining small arrays.
+        vectors += np.frombuffer(b"".join(map(known.__getitem__, bag.tokens)), np.float32).reshape(vectors.shape)
         return vectors
 
     def score_page(self, bag: PageBag) -> PageScores:
         ranges, numbers = bag.ranges[:, self._rule_columns], _select(bag.numbers, self.inputs.page_numbers)
-        parts = [slice(start, start + _CANDIDATES_AT_ONCE) for start in range(0, len(ranges), _CANDIDATES_AT_ONCE)]
         hidden, logits = [], []
         for weights, tokens in zip(self.networks, np.split(self.embed(bag), len(self.networks), axis=1), strict=True):
-            passes = [page_pass(weights, tokens, ranges[part], numbers[part])[-2:] for part in parts]
+            passes = [page_pass(weights, tokens, ranges[part], numbers[part])[-2:] for part in _parts(len(ranges))]
             hidden.append(np.concatenate([found[0] for found in passes]))
             logits.append(np.concatenate([found[1] for found in passes]))
         wanted = heads.CHOICE_TYPES[heads.PAGE_COLUMNS]
@@ -82,8 +87,9 @@ class NeuralModel:
     def score(self, evidence: Evidence, pages: Sequence[PageScores], bag: InvoiceBag) -> Scores:
         graph = Graph.of(bag.links, np.zeros(len(evidence.types), dtype=np.intp))
         numbers = _select(bag.numbers, self.inputs.invoice_numbers)
+        parts = _parts(len(numbers))
         passes = [
-            invoice_pass(weights, np.concatenate([page.hidden[index] for page in pages]), numbers, graph)[-2:]
+            invoice_pass(weights, np.concatenate([page.hidden[index] for page in pages]), numbers, graph, parts)[-2:]
             for index, weights in enumerate(self.networks)
         ]
         count = len(heads.CHOICES)
