@@ -86,7 +86,9 @@ def workers(bench):
 
 def _tenfold(bench, kind, size, unit):
     folder = bench.files(kind, size)
-    small, large = (bench.warm("one_file", folder / name) for name in ("small.pdf", "large.pdf"))
+    small, large = (
+        median([bench.warm("one_file", folder / name) for _ in range(3)]) for name in ("small.pdf", "large.pdf")
+    )
     show(f"{size // 10} {unit}", small)
     show(f"{size} {unit}", large)
     judge("time for ten times as much", large.wall / small.wall, at_most=12)

@@ -10,6 +10,7 @@ from pathlib import Path
 import billsift
 from billsift.batch.resources import ONE_THREAD
 from billsift.export.writers import open_writer
+from billsift.synth import generate
 
 
 def _extract(path):
@@ -32,9 +33,9 @@ def library(folder):
 
 
 def one_file(path):
-    """The median of three."""
-    _extract(Path(path).with_name("small.pdf"))
-    return sorted(_timed(lambda: _extract(path)) for _ in range(3))[1]
+    """Once, after an unrelated invoice: a second reading would find its words already known."""
+    billsift.extract(generate(1, kind="invoice").data)
+    return _timed(lambda: _extract(path))
 
 
 def export(folder, format, count):

@@ -71,10 +71,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("labels", nargs="*", type=Path, metavar="LABELS")
     parser.add_argument("--work", type=Path, default=Path("build/model"), help="delete it to start afresh")
-    parser.add_argument("--digital", type=int, default=16_000, help="generated PDFs")
+    parser.add_argument("--digital", type=int, default=20_000, help="generated PDFs")
     parser.add_argument("--scans", type=int, default=800, help="generated scans")
-    parser.add_argument("--epochs", type=float, default=5)
-    parser.add_argument("--networks", type=int, default=2)
+    parser.add_argument("--epochs", type=float, default=4)
+    parser.add_argument("--networks", type=int, default=4)
     parser.add_argument("--network", type=int, help=argparse.SUPPRESS)
     args = parser.parse_args()
     if args.network is not None:

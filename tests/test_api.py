@@ -8,9 +8,9 @@ from decimal import Decimal
 
 import pytest
 from batch.papers import fill, invoice_pdf
-from billsift.extraction.extractor import Extractor
 
 import billsift
+from billsift.extraction.extractor import Extractor
 
 
 def archive(*numbers):

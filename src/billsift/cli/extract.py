@@ -30,7 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("-o", "--output", metavar="FILE", help="write here, not to standard output")
     add("--model", metavar="FILE", help="a model from `billsift train` or the review page")
     add("--vendors", metavar="FILE", help="your vendor list (CSV or XLSX), to give each invoice its vendor's id")
-    add("--workers", type=_positive, metavar="N", help="processes; default: one a core, as far as memory allows")
+    add("--workers", type=positive, metavar="N", help="processes; default: one a core, as far as memory allows")
     add_reading_options(parser)
     add("--resume", action="store_true", help="finish an interrupted run that wrote to the same -o FILE")
     add("--scheduler", metavar="ADDRESS", help="run on this Dask cluster, such as tcp://10.0.0.5:8786")
@@ -126,7 +126,7 @@ def _list_again(paths: list[str]) -> Iterator[object]:
         yield from find_sources([name]) if is_url(name) or Path(name).is_dir() else [name]
 
 
-def _positive(text: str) -> int:
+def positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError("must be a whole number, at least 1")
     return int(text)

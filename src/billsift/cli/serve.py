@@ -8,7 +8,7 @@ import sys
 from errno import EADDRINUSE
 from pathlib import Path
 
-from billsift.cli.extract import _positive
+from billsift.cli.extract import positive
 from billsift.cli.reading_options import add_reading_options, reading_options
 from billsift.errors import UsageError, require
 
@@ -20,9 +20,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--host", default="127.0.0.1", help="the address to listen on; any but loopback needs a token")
     add("--token", help="the secret that every user needs; better set in BILLSIFT_TOKEN, which `ps` does not show")
     add("--allow-host", action="append", default=[], metavar="NAME", help="a further name that users reach it by")
-    add("--workers", type=_positive, metavar="N", help="reading processes; default: one a core, as memory allows")
-    add("--max-upload", type=_positive, default=100, metavar="MB", help="the largest file; default: 100")
-    add("--max-queue", type=_positive, default=500, metavar="N", help="files waiting to be read; default: 500")
+    add("--workers", type=positive, metavar="N", help="reading processes; default: one a core, as memory allows")
+    add("--max-upload", type=positive, default=100, metavar="MB", help="the largest file; default: 100")
+    add("--max-queue", type=positive, default=500, metavar="N", help="files waiting to be read; default: 500")
     add("--model", type=Path, metavar="FILE", help="a model from `billsift train`, in place of the shipped one")
     add_reading_options(parser)
 

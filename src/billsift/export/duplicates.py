@@ -12,7 +12,7 @@ from billsift.export.text import printable
 from billsift.invoice import Invoice, Reason
 
 
-def _vendor_keys(invoice: Invoice) -> list[str]:
+def vendor_keys(invoice: Invoice) -> list[str]:
     signs = {
         "name": split_name(invoice.vendor_name.value).core,
         "tax": tax_number(invoice.vendor_tax_id.value),
@@ -21,12 +21,12 @@ def _vendor_keys(invoice: Invoice) -> list[str]:
     return [f"{kind}:{sign}" for kind, sign in signs.items() if sign]
 
 
-def _number_keys(invoice: Invoice) -> list[str]:
+def number_keys(invoice: Invoice) -> list[str]:
     """One key for each sign of the vendor, because two copies are not always read alike."""
     number = document_number(invoice.invoice_number.value)
     if not number:
         return []
-    issuers = _vendor_keys(invoice)
+    issuers = vendor_keys(invoice)
     total = invoice.total.value
     if invoice.invoice_date.value and isinstance(total, Decimal):
         issuers.append(f"sum:{invoice.invoice_date.value}:{abs(total).normalize():f}")
@@ -36,12 +36,12 @@ def _number_keys(invoice: Invoice) -> list[str]:
 
 def vendor_key(invoice: Invoice) -> str | None:
     """Text that is equal for the invoices of one vendor: by name, else tax id, else IBAN."""
-    return next(iter(_vendor_keys(invoice)), None)
+    return next(iter(vendor_keys(invoice)), None)
 
 
 def duplicate_key(invoice: Invoice) -> str | None:
     """Text that is equal for copies of one invoice, or None where too little is known."""
-    return next(iter(_number_keys(invoice)), None)
+    return next(iter(number_keys(invoice)), None)
 
 
 class DuplicateFinder:
@@ -60,7 +60,7 @@ class DuplicateFinder:
         """The invoice, with a `duplicate` reason if an earlier one was the same."""
         if invoice.error:
             return invoice
-        keys = _number_keys(invoice)
+        keys = number_keys(invoice)
         if invoice.sha256:
             keys.append(f"file:{invoice.sha256}|{invoice.member}|{invoice.pages}")
         digests = [blake2b(key.encode(errors="replace"), digest_size=12).digest() for key in keys]

@@ -62,7 +62,8 @@ class Analysis:
         if not first or not last:
             return []
         taken = {index for field in ("tax", "discount", "shipping") for index in self.decoded[field][0].places}
-        between = (index for index in range(first[0] + 1, last[0]) if index not in taken)
+        like_tax = self.scores.role("tax_part") > 0.1
+        between = (index for index in range(first[0] + 1, last[0]) if index not in taken and not like_tax[index])
         printed = ((index, self.evidence.candidates[index].amount) for index in between)
         return [
             self.evidence.amounts[index] for index, amount in printed if amount and amount.mark and not amount.percent

@@ -46,7 +46,7 @@ def rows_hold(values: Values, rows_sum: Decimal | None) -> bool | None:
         return None
     total = _amount(values, "total")
     targets = (total, total - _amount(values, "tax"), _amount(values, "subtotal") or total)
-    return any(abs(abs(rows_sum) + extra - target) <= 2 * CENT for target in targets for extra in _extras(values))
+    return any(abs(abs(rows_sum) + extra - target) <= 2 * CENT for extra in _extras(values) for target in targets)
 
 
 def dates_hold(values: Values, terms: Terms | None) -> bool | None:

@@ -13,7 +13,7 @@ from billsift.values.terms import parse_terms
 
 Choice = Mapping[str, Option]
 # In natural-log odds.
-SUMS_HOLD, ROWS_HOLD, TERMS_HOLD, DUE_BEFORE_ISSUE, TAX_TOO_LARGE, SPAN_SHARED = 2.0, 1.0, 1.5, -4.0, -4.0, -4.0
+SUMS_HOLD, ROWS_HOLD, TERMS_HOLD, DUE_BEFORE_ISSUE, TAX_TOO_LARGE, SPAN_SHARED = 4.0, 1.0, 1.5, -4.0, -4.0, -4.0
 _WORTH_TRYING, _MOST_TRIED, _MOST_COMBINATIONS = 1e-3, 4, 200
 
 

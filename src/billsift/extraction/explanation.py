@@ -1,7 +1,5 @@
 """Why a value was chosen: how far its score falls when each bag of words around it is hidden."""
 
-from typing import NamedTuple
-
 from billsift.extraction.analysis import Analysis
 from billsift.features.bag import invoice_bag, page_bag
 from billsift.features.context import RULES

@@ -131,7 +131,7 @@ def _order_words() -> re.Pattern[str]:
     return re.compile("|".join(load("pages")["order"].split()))
 
 
-def _near_order_words(evidence: Evidence, index: int) -> bool:
+def near_order_words(evidence: Evidence, index: int) -> bool:
     sheet = evidence.sheet(index)
     own = evidence.candidates[index].group
     groups = (own, sheet.around_group.left[own], sheet.around_group.above[own])
@@ -148,7 +148,7 @@ def expect_none(evidence: Evidence, scores: Scores, field: str) -> None:
     # Nearly any code can pass for an order number, and no sum or date rules one out.
     logits = scores.choices[:, column]
     for index in np.flatnonzero(logits > scores.absent[column] - _SURE).tolist():
-        if not _near_order_words(evidence, index):
+        if not near_order_words(evidence, index):
             logits[index] -= _UNANNOUNCED_ORDER
 
 

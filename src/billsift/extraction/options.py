@@ -15,7 +15,7 @@ from billsift.values.names import name_key
 from billsift.values.terms import parse_terms
 from billsift.values.text import letters
 
-_NEGLIGIBLE = 1e-5
+_NEGLIGIBLE, _UNPRINTED_SUM = 1e-5, 0.03
 _MOST_CANDIDATES, _MOST_TAX_PARTS = 20, 5
 _FIGURES = re.compile(r"\d+")
 
@@ -105,9 +105,14 @@ def field_options(evidence: Evidence, scores: Scores) -> dict[str, list[Option]]
         likely = np.flatnonzero(row[:-2] > _NEGLIGIBLE)
         for probability, index in sorted(zip((-row[likely]).tolist(), likely.tolist(), strict=True))[:_MOST_CANDIDATES]:
             _add(field, options, Option(_value(evidence, field, index), -probability, (index,)))
-        if row[-1] > _NEGLIGIBLE:
-            for option in _tax_sums(evidence, scores):
-                option.probability *= float(row[-1])
+        if field == "tax":
+            # Wherever several taxes are seen, their sum keeps a chance that the arithmetic can bear out.
+            several = np.count_nonzero(scores.role("tax_part") > 0.5) > 1
+            share = max(float(row[-1]), _UNPRINTED_SUM * several)
+            for option in options:
+                option.probability *= (1 - share) / max(1 - float(row[-1]), 1e-12)
+            for option in _tax_sums(evidence, scores) if share > _NEGLIGIBLE else ():
+                option.probability *= share
                 _add(field, options, option)
         result[field] = sorted(options, key=lambda option: -option.probability)
     return result

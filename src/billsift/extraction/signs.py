@@ -1,15 +1,21 @@
 """What tells a right answer from a wrong one, beyond the decoder's own probability. Calibration weighs these."""
 
+from decimal import Decimal
+
 import numpy as np
 
 from billsift.extraction.analysis import Analysis
 from billsift.extraction.checks import sums_hold
+from billsift.extraction.nudges import near_order_words
+from billsift.features.evidence import Evidence
 from billsift.fields import CORE, KINDS
 from billsift.model.calibration import Signs, logit
-from billsift.model.heads import CHOICES
+from billsift.model.heads import CHOICE_TYPES, CHOICES
+from billsift.values.terms import DISCOUNT_WORDS
 
 _IN_SUMS = ("total", "subtotal", "tax", "amount_due")
-_SURE_OCR = 0.995
+_NEARLY_ALWAYS_THERE = ("invoice_number", "invoice_date", "total", "vendor_name")
+_SURE_OCR, _SPANS_AROUND = 0.995, 20
 
 
 def _ocr_doubt(analysis: Analysis, places: tuple[int, ...]) -> float:
@@ -36,12 +42,48 @@ def _dissent(analysis: Analysis) -> dict[str, float]:
     return dict(zip(CHOICES, (odds[-1] - odds.min(axis=0)).tolist(), strict=True))
 
 
+def _cut_short(evidence: Evidence, field: str, index: int) -> bool:
+    """Whether a longer span of the same kind holds this one and further digits."""
+    chosen, kind = evidence.candidates[index], CHOICE_TYPES[CHOICES.index(field)]
+    others = range(max(index - _SPANS_AROUND, 0), min(index + _SPANS_AROUND, len(evidence.candidates)))
+    longer = (evidence.candidates[i] for i in others if evidence.types[i] & kind and evidence.overlap(i, index))
+    digits = sum(map(str.isdigit, chosen.text))
+    return any(chosen.text in other.text and sum(map(str.isdigit, other.text)) > digits for other in longer)
+
+
+def _is_cued(evidence: Evidence, field: str) -> bool:
+    """Whether the page has what usually goes with a field that was found absent."""
+    if field == "payment_terms":
+        return bool(evidence.net_days) or (not DISCOUNT_WORDS.isdisjoint(evidence.words) and "%" in evidence.words)
+    return field in _NEARLY_ALWAYS_THERE
+
+
+def _value_signs(analysis: Analysis, field: str) -> Signs:
+    evidence, (best, *rivals) = analysis.evidence, analysis.decoded[field]
+    signs = {"ocr_doubt": _ocr_doubt(analysis, best.places)}
+    if not best.places:
+        return signs
+    if KINDS[field] in ("identifier", "terms"):
+        signs["cut_short"] = float(_cut_short(evidence, field, best.places[0]))
+    if field == "po_number":
+        signs["unannounced"] = float(not near_order_words(evidence, best.places[0]))
+    if field == "vendor_name":
+        signs["only_party"] = float(
+            analysis.values["customer_name"] is None and len(set(evidence.rows[list(best.places)])) == 1
+        )
+    if field == "total" and isinstance(best.value, Decimal):
+        # A total before and after rounding.
+        near = (rival for rival in rivals[:2] if isinstance(rival.value, Decimal) and abs(rival.value - best.value) < 1)
+        signs["close_rival"] = float(any(rival.probability > 1e-3 for rival in near))
+    return signs
+
+
 def field_signs(analysis: Analysis) -> dict[str, Signs]:
     words = [word for sheet in analysis.evidence.sheets if sheet.page.source == "ocr" for word in sheet.page.words]
+    illegible = min(4 * sum(word.confidence < 0.9 for word in words) / max(len(words), 1), 1.0)
     shared = {
         "bias": 1.0,
-        "scanned": float(bool(words)),
-        "unsure_words": 4 * sum(word.confidence < 0.9 for word in words) / max(len(words), 1),
+        "illegible": illegible,
         "doubt_in_core_fields": min(sum(1 - analysis.decoded[field][0].probability for field in CORE), 1.5),
     }
     checks = {check.name: check.passed for check in analysis.checks}
@@ -51,15 +93,14 @@ def field_signs(analysis: Analysis) -> dict[str, Signs]:
     for field, (best, *_) in analysis.decoded.items():
         odds = logit(best.probability)
         signs = shared | {"odds": odds, "dissent": dissent.get(field, 0.0), f"field={field}": 1.0}
-        if field == "vendor_name":
-            signs["odds=vendor_name"] = odds
-        if best.value is None:
-            signs |= {"absent": 1.0, "absent_odds": odds, f"absent={field}": 1.0}
-        elif field in ("currency", "document_type"):
+        if field in ("vendor_name", "currency", "document_type"):  # their odds do not come straight from the networks
             signs[f"odds={field}"] = odds
-        elif field in KINDS:
-            signs["ocr_doubt"] = _ocr_doubt(analysis, best.places)
-            signs["printed_twice"] = float(len(best.places) > 1 and KINDS[field] not in ("terms", "name"))
+        if best.value is None:
+            cued = float(_is_cued(analysis.evidence, field))
+            signs |= {"absent": 1.0, "absent_but_cued": cued, "absent_odds_if_cued": odds * cued}
+            signs["absent_odds_if_illegible"] = odds * illegible
+        elif field in CHOICES:
+            signs |= _value_signs(analysis, field)
         for name, fields in (("sums", _IN_SUMS), ("rows_sum", _IN_SUMS), ("dates", ("invoice_date", "due_date"))):
             if field in fields and name in checks:
                 signs[f"{name}_{'passed' if checks[name] else 'failed'}"] = 1.0

@@ -20,7 +20,7 @@ from billsift.learning.matching import judge
 from billsift.model.calibration import Calibration, Signs
 
 _LEAST_MISTAKES, _LEAST_VENDORS = 30, 100
-_STRENGTH = 0.5
+_STRENGTH = 1.0
 # These have few answers each, so they are held closer to zero.
 _PER_FIELD_SCALE = 0.4
 

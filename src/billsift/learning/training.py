@@ -10,7 +10,7 @@ from tqdm import tqdm
 from billsift.batch.pool import Pool
 from billsift.document import Options
 from billsift.errors import BillsiftError, UsageError
-from billsift.learning.batches import Batcher, build_vocabulary
+from billsift.learning.batches import Batcher
 from billsift.learning.descent import BATCH_SIZE, descend, initial_weights
 from billsift.learning.examples import Example, build_example
 from billsift.learning.labels import Label
@@ -18,9 +18,9 @@ from billsift.model.network import Weights
 from billsift.model.neural import NeuralModel
 from billsift.model.vocabulary import Vocabulary
 
-MIN_LAYOUTS, VOCABULARY_SIZE = 4, 24_000
-FRESH_RATE, ADAPTING_RATE = 3e-3, 6e-4
-ADAPTING_EPOCHS, MOST_ADAPTING_EXAMPLES = 8, 40_000
+MIN_LAYOUTS, VOCABULARY_SIZE = 4, 20_000
+FRESH_RATE, ADAPTING_RATE = 3e-3, 7e-4
+ADAPTING_EPOCHS, MOST_ADAPTING_EXAMPLES = 6, 20_000
 
 
 def load_examples(
@@ -46,13 +46,6 @@ def train_network(vocabulary: Vocabulary, examples: Sequence[Example], epochs: f
     start = initial_weights(len(vocabulary), examples[0].inputs, random)
     order = _shuffled(len(examples), int(epochs * len(examples)), random)
     return _descend(start, Batcher(vocabulary, examples), order, FRESH_RATE, random)
-
-
-def train_fresh(examples: Sequence[Example], epochs: float, networks: int = 1) -> NeuralModel:
-    """Only these examples decide the vocabulary, so no word of the invoices that adapt it later is stored."""
-    vocabulary = build_vocabulary(examples, MIN_LAYOUTS, VOCABULARY_SIZE)
-    weights = [train_network(vocabulary, examples, epochs, seed) for seed in range(networks)]
-    return NeuralModel(vocabulary, examples[0].inputs, weights)
 
 
 def adapt(

@@ -1,6 +1,6 @@
 """What only other invoices can show: a second copy, or a bank account that is new for its vendor."""
 
-from billsift.export.duplicates import _number_keys, _vendor_keys
+from billsift.export.duplicates import number_keys, vendor_keys
 from billsift.export.identity import compact
 from billsift.invoice import Invoice, Json
 from billsift.store.database import Connection, scalar, storable, to_json
@@ -33,11 +33,11 @@ WHERE id IN (SELECT value FROM json_each(?))
 
 
 def _signs(invoice: Invoice, file: str | None) -> dict[str, str | None]:
-    signs: dict[str, str | None] = dict.fromkeys(_number_keys(invoice))
+    signs: dict[str, str | None] = dict.fromkeys(number_keys(invoice))
     if file and not invoice.error:
         signs[f"file:{file}|{invoice.pages}"] = None
     if iban := compact(invoice.iban.value):
-        signs |= {f"vendor|{key}": iban for key in _vendor_keys(invoice)}
+        signs |= {f"vendor|{key}": iban for key in vendor_keys(invoice)}
     return signs
 
 

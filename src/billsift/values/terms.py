@@ -9,14 +9,14 @@ from billsift.values.locales import load
 from billsift.values.text import fold, remembered, spans_between
 
 _DATA = load("terms")
-_DAYS, _WEEKS, _MONTHS, _NET, _IMMEDIATE, _OTHER, _DISCOUNT, _JOINING = (
+_DAYS, _WEEKS, _MONTHS, _NET, _IMMEDIATE, _OTHER, DISCOUNT_WORDS, _JOINING = (
     frozenset(_DATA[name].split())
     for name in ("days", "weeks", "months", "net", "immediate", "other", "discount", "joining")
 )
 _NUMBERS: dict[str, int] = _DATA["numbers"]
 _UNITS = _DAYS | _WEEKS | _MONTHS
 _STANDALONE = _IMMEDIATE | _OTHER
-PHRASE_WORDS = _UNITS | _NET | _STANDALONE | _DISCOUNT | _JOINING | _NUMBERS.keys() | {"%"}
+PHRASE_WORDS = _UNITS | _NET | _STANDALONE | DISCOUNT_WORDS | _JOINING | _NUMBERS.keys() | {"%"}
 _WITHIN = frozenset(_DATA["within"].split())
 CUE_WORDS = _UNITS | _NET | _STANDALONE | _WITHIN | {"%"}
 _END_OF_MONTH = re.compile(_DATA["end_of_month"])
