@@ -46,7 +46,8 @@ def test_text_labels_are_printed(documents):
         values += [item["description"] for item in fields["line_items"]]
         page = squeezed(text)
         assert [value for value in values if squeezed(value) not in page] == [], draft.habits.seed
-        assert fields["vendor_name"] and fields["total"]
+        assert fields["total"]
+        assert (fields["vendor_name"] is None) == draft.anonymous
         assert not re.search(r"[{}\[\]<>~]", text), draft.habits.seed
 
 
@@ -70,6 +71,12 @@ def test_what_is_unlabelled_is_not_printed(documents):
             assert draft.po not in text
         if fields["currency"] is None:
             assert not re.search(r"[$€£¥]", text), draft.habits.seed
+
+
+def test_a_few_issuers_are_not_named(documents):
+    found = [(draft, text) for draft, fields, text in labelled(documents) if fields["vendor_name"] is None]
+    assert 0 < len(found) < 30
+    assert not any(draft.vendor.name in text for draft, text in found)
 
 
 def test_ibans_are_valid(documents):

@@ -43,6 +43,7 @@ def test_every_language_writes_every_kind(language, kind):
 
 def test_languages_have_the_same_lists():
     english_only = {"mdy", "dmy_en", "in_words", "company_number", "bank_plain", "till_due", "quality", "task"}
+    english_only |= {"topic", "heading_word", "status", "virtue", "motto_verb", "aim", "doing", "id_tail", "premises"}
     optional = ("extra_", "about_", "detail_")
     needed = {key for key in word_lists("en") if "@" not in key and not key.startswith(optional)} - english_only
     for language in LANGUAGES:

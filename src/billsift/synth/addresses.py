@@ -35,7 +35,8 @@ def address_block(draft: Draft, role: str, width: float, align: str, beside_vend
         lines = [draft.say("{customer}") if role == "customer" else draft.cased(party.name)]
         if habits.has(f"{role} attention", 0.3):
             lines.insert(int(habits.has("attention second", 0.7)), draft.phrase("attention"))
-        lines += map(draft.cased, party.address)
+        if role == "ship" or not habits.has("customer by name only", 0.07):
+            lines += map(draft.cased, party.address)
         if role == "customer" and habits.has("customer tax id", 0.02 if draft.country.code == "US" else 0.3):
             lines.append(tax_id_line(draft, "{other_tax_id}"))
         if habits.has(f"{role} contact", 0.2):

@@ -38,7 +38,7 @@ def payment_notes(draft: Draft, references: References, width: float) -> Block:
         if with_due:
             said.append(draft.phrase("say_due"))
     if draft.kind == "invoice":
-        if draft.terms_kind == "discount" and references.terms_in != "none" and habits.has("early offer", 0.5):
+        if draft.terms_kind == "discount" and habits.has("early offer", 0.5):
             said.append(draft.phrase("say_early"))
         shares = {"say_late": 0.22, "say_pay": 0.3, "say_paid": 0.6 * (draft.ledger.settlement == "paid")}
         said += [draft.phrase(key) for key, share in shares.items() if habits.has(key, share)]
@@ -86,7 +86,11 @@ def remarks(draft: Draft, width: float) -> list[Block]:
         blocks.append(
             stack([head, paragraph(("   " if habits.has("flat bank", 0.25) else "\n").join(lines), look.body, width)])
         )
-    if draft.country.language == "en" and draft.kind == "invoice" and habits.has("remit block", 0.17):
+    if (
+        draft.country.language == "en"
+        and draft.kind == "invoice"
+        and habits.has("remit block", 0.17 * (not draft.named_once))
+    ):
         text = f"{draft.caption('remit')}\n{draft.say('{vendor}')}\n{draft.address()}"
         blocks.append(paragraph(text, look.body, width))
     if legal := [draft.phrase("legal", n) for n in range(3) if habits.has(f"legal {n}", 0.2)]:
@@ -183,6 +187,20 @@ def slip(draft: Draft, references: References, width: float) -> Block:
     return stack(
         [line("- " * 70, look.small, width), line(draft.phrase("detach"), look.small, width, "centre"), body], 5
     )
+
+
+def breakdown(draft: Draft, pages: Pages) -> None:
+    """A later page that splits the bill by site or meter, each part with a total of its own."""
+    look, rng = draft.look, draft.rng
+    pages.turn()
+    weights = [rng.randint(1, 20) for _ in range(rng.randint(2, 5))]
+    for weight in weights:
+        part = draft.ledger.cents(draft.ledger.total * weight / sum(weights))
+        first = draft.ledger.cents(part * rng.randint(20, 90) / 100)
+        pairs = [(draft.say("{service}"), draft.money(amount)) for amount in (first, part - first)]
+        pairs.append((draft.caption("sum", "breakdown"), draft.money(part)))
+        head = line(draft.say("{street} - {id}"), look.body.bold(), pages.width)
+        pages.put(stack([head, listed(draft, "totals", pairs, pages.width, "right", [2])], 3), look.gap)
 
 
 def appendix(draft: Draft, pages: Pages) -> None:

@@ -1,6 +1,7 @@
 """A full-page document, from its parts."""
 
 from billsift.synth import closing
+from billsift.synth.asides import aside, third_party
 from billsift.synth.blocks import Block, line, paragraph, stack
 from billsift.synth.columns import item_label
 from billsift.synth.draft import Draft
@@ -24,8 +25,10 @@ def compose(draft: Draft) -> Pages:
     references = References(draft)
     heading = Heading(draft, references)
     named_in = "head" if heading.has_vendor else habits.weigh("named in", {"footer": 45, "imprint": 25, "remark": 30})
+    if draft.anonymous or (draft.named_once and "logo" in heading.parts and not habits.has("picture logo", 0.25)):
+        named_in = "head"
     footer = closing.imprint(draft, width, named_in == "imprint")
-    if named_in in ("head", "footer"):
+    if named_in == "footer" or (named_in == "head" and not draft.named_once):
         footer = stack([closing.footer(draft, width, names_vendor=named_in == "footer"), footer], 2)
     footer_top = size[1] - 32 - footer.height
     pages.bottom = footer_top - 8
@@ -33,12 +36,14 @@ def compose(draft: Draft) -> Pages:
     if references.number_in == "corner":
         pen = habits.pick("serial pen", [draft.look.body, draft.look.display.scaled(1.4)])
         pages.put(line(draft.phrase("loose_number"), pen, width, habits.favour("corner", ["right", "left"])), 4)
+    pages.put(aside(draft, "top aside", width, "any", 0.08), 4)
     for row in heading.rows(width):
         pages.put(row, gap)
     if habits.has("stamped above", 0.2 if draft.typed else 0.015):
         pages.put(closing.stamp(draft, width), 4)
     pages.put(notices(draft, "opening notice", width, 0.08), gap * 0.7)
     pages.put(_introduction(draft, references, width), gap * 0.7)
+    pages.put(aside(draft, "items aside", width, "any", 0.12), 4)
     if draft.subject in ("statement", "reminder"):
         pages.put(_open_invoices(draft, width), gap)
     elif draft.lone:
@@ -50,6 +55,8 @@ def compose(draft: Draft) -> Pages:
         pages.put(paragraph(draft.phrase("names_vendor").replace(";", "\n"), draft.look.body, width), gap * 0.6)
     for block in closing.remarks(draft, width):
         pages.put(block, gap * 0.6)
+    pages.put(third_party(draft, width), gap * 0.6)
+    pages.put(aside(draft, "closing aside", width, "any", 0.15), gap * 0.6)
     pages.put(notices(draft, "closing notice", width, 0.33), gap * 0.6)
     pages.put(notices(draft, "last notice", width, 0.1), gap * 0.6)
     if draft.kind == "invoice" and habits.has("slip", 0.5 if draft.trade == "utility" else 0.07):
@@ -58,6 +65,8 @@ def compose(draft: Draft) -> Pages:
         pages.put(slip)
     if habits.has("appendix", 0.05):
         closing.appendix(draft, pages)
+    elif draft.kind == "invoice" and habits.has("breakdown", 0.3 if draft.trade == "utility" else 0.015):
+        closing.breakdown(draft, pages)
     _finish_sheets(draft, pages, footer, footer_top)
     return pages
 

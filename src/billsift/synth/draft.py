@@ -35,7 +35,7 @@ class Draft:
     ) -> None:
         self.rng, self.habits, self.country, self.kind, self.odd = rng, habits, country, kind, odd_captions
         self.words = Vocabulary(country, habits)
-        self.till = kind == "receipt" and habits.has("till", 0.9)
+        self.till = kind == "receipt" and habits.has("till", 0.84)
         self.typed = not self.till and habits.has("typed", 0.3 if country.code == "US" else 0.06)
         self.capitals = habits.has("capitals", 0.55 if self.typed or self.till else 0.05)
         self.prints_symbols = not habits.has("no symbols", 0.22 if self.typed else 0.07)
@@ -46,14 +46,19 @@ class Draft:
         trades |= {"construction": 3, "medical": 2, "government": 2}
         self.trade = habits.weigh("trade", {"shop": 6, "food": 4} if self.till else trades)
         self.subject: str = habits.pick("other kind", self.words["other_kinds"]) if kind == "other" else kind
-        self.vendor = parties.party(country, self.words, habits.random("vendor"), 0.02 if self.till else 0.09)
+        self.anonymous = not self.till and habits.has("anonymous", 0.03)
+        self.named_once = not self.till and not self.anonymous and habits.has("named once", 0.1)
+        formal = 0.25 if self.named_once else 0.74
+        self.vendor = parties.party(country, self.words, habits.random("vendor"), 0.02 if self.till else 0.09, formal)
         self.customer = parties.party(country, self.words, rng, 0.25)
         usual = rng.choice([1, 1, 1, 1, 2, 2, 2, 3, 3, 3, 4, 4, 5, 6, rng.randint(1, 12)])
         fees = rows is None and self.trade == "fees"
         self.lone = fees and kind == "invoice" and habits.has("lone amount", 0.35 if self.typed else 0.08)
         if fees:
             rows = 1 if self.lone else min(usual, rng.randint(1, 4))
-        self.nameless_head = not self.till and habits.has("nameless head", 0.12)
+        self.nameless_head = self.anonymous or (
+            not self.till and not self.named_once and habits.has("nameless head", 0.12)
+        )
         self.ledger = Ledger(
             country,
             habits,
@@ -185,16 +190,19 @@ class Draft:
         return self.cased(self.fill(template, **given))
 
     def choose(self, key: str, variant: object = "") -> str:
-        return self.habits.favour(f"{key} {variant}", self.words[key])
+        entries = self.words[key]
+        if self.anonymous or self.named_once:
+            entries = [entry for entry in entries if "{vendor}" not in entry and "{brand}" not in entry] or entries
+        return self.habits.favour(f"{key} {variant}", entries)
 
     def phrase(self, key: str, variant: object = "", **given: str) -> str:
         """The vendor's usual wording of `key`."""
         return self.say(self.choose(key, variant), **given)
 
-    def own(self, key: str) -> str:
+    def own(self, key: str, variant: str = "") -> str:
         """As `phrase`, for details that never change, such as a bank account."""
-        rng, self.rng = self.rng, self.habits.random(key)
-        text = self.phrase(key)
+        rng, self.rng = self.rng, self.habits.random(key + variant)
+        text = self.say(self.rng.choice(self.words[key])) if variant else self.phrase(key)
         self.rng = rng
         return text
 
@@ -243,8 +251,8 @@ _FACTS: dict[str, Callable[[Draft], str]] = {
     "terms": lambda d: d.fill(f"[{d.choose(f'terms_{d.terms_kind}')}]"),
     "total": lambda d: d.money(d.ledger.total, "total"),
     "to_pay": Draft._to_pay,
-    "vendor": lambda d: d.printed("vendor_name", d.vendor.name),
-    "brand": lambda d: d.printed("vendor_name", d.vendor.brand),
+    "vendor": lambda d: "" if d.anonymous else d.printed("vendor_name", d.vendor.name),
+    "brand": lambda d: "" if d.anonymous else d.printed("vendor_name", d.vendor.brand),
     "customer": lambda d: d.printed("customer_name", d.customer.name),
     "address": lambda d: d.address(", "),
     "tax_id": lambda d: d.printed("vendor_tax_id", d.tax_id),
@@ -283,6 +291,8 @@ _FACTS: dict[str, Callable[[Draft], str]] = {
     "person": lambda d: parties.person(d.country, d.rng),
     "company": lambda d: parties.party(d.country, d.words, d.rng, 0).name,
     "city": lambda d: parties.city(d.country, d.rng),
+    "street": lambda d: parties.invent("{{street_name}}", d.country, d.rng),
+    "land": lambda d: d.country.names[0],
     "home": lambda d: d.vendor.city,
     "phone": lambda d: d.vendor.phone,
     "other_phone": lambda d: fill_shape(d.rng.choice(d.country.phone), d.rng),

@@ -1,6 +1,7 @@
 """Everything above the items: letterhead, title, addresses and references."""
 
 from billsift.synth.addresses import address_block, vendor_details
+from billsift.synth.asides import aside, aside_text
 from billsift.synth.blocks import Block, Shape, line, paragraph, rule, shifted, stack
 from billsift.synth.draft import Draft
 from billsift.synth.pairs import arranged
@@ -42,6 +43,9 @@ class Heading:
                     )
                 room = span if last else span - 14
                 parts = [self._part(name, room, align) for name in column.split()]
+                if number < 3:
+                    place = int(self.habits.between(f"aside place {number} {index}", 0, len(parts) + 1))
+                    parts.insert(place, aside(self.draft, f"aside {number} {index}", room, align, 0.09))
                 block.add(x, 0, stack(parts, self.look.gap * 0.6))
                 x += span
             if block.height and number == 0 and self.habits.has("head rule", 0.25):
@@ -93,7 +97,14 @@ class Heading:
                     name, pen, width, align
                 )
             ]
-        if habits.has("tagline", 0.28):
+        taken = pen.width(name) + habits.between("slogan gap", 10, 60)
+        if len(blocks) == 1 and align == "left" and width - taken > 90 and habits.has("slogan beside", 0.15):
+            blocks[0].add(
+                taken, pen.size * 0.3, line(aside_text(draft, "slogan beside"), self.look.body, width - taken)
+            )
+        elif habits.has("aside by logo", 0.14):
+            blocks.insert(len(blocks) * habits.has("aside below", 0.75), aside(draft, "logo aside", width, align, 1))
+        elif habits.has("tagline", 0.24):
             slogan = paragraph(
                 draft.own("tagline"), habits.pick("tagline pen", [self.look.small, self.look.body]), width, align
             )
@@ -114,6 +125,9 @@ class Heading:
             blocks.append(paragraph(draft.say("{vendor}"), look.body.bold(habits.has("bold name", 0.75)), width, align))
             if not logo and habits.has("plain tagline", 0.12):
                 blocks.append(paragraph(draft.own("tagline"), pen, width, align))
+        if draft.named_once and habits.has("name alone", 0.5):
+            return stack(blocks)
+        blocks.append(aside(draft, "letterhead aside", width, align, 0.05))
         joint = "\n"
         if habits.has("flat letterhead", 0.7 if width > 380 else 0.15):
             joint = habits.pick("joint", [", ", " · ", " • ", " | ", " - "])
@@ -135,6 +149,7 @@ class Heading:
             blocks = []
         else:
             blocks = [line(" ".join(title.upper()) if habits.has("spaced title", 0.04) else title, pen, width, align)]
+        blocks.append(aside(draft, "title aside", width, align, 0.06))
         if references.number_in == "under title":
             blocks.append(line(draft.phrase("bare_number"), self.look.body.scaled(1.15), width, align))
         if references.number_in == "loose":

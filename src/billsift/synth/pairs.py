@@ -134,7 +134,7 @@ def gridded(draft: Draft, name: str, pairs: Sequence[Pair], width: float, column
             group = [("\n".join(c.rsplit(" ", 1)) if not c.endswith(" :") else c, v) for c, v in group]
         heads = [paragraph(c, pen, span - 8, align) for (c, _), span in zip(group, spans, strict=True)]
         cells = [
-            (line if len(v) < 20 else paragraph)(v, look.body, span - 8, value_align)
+            (line if len(v) < 20 and "\n" not in v else paragraph)(v, look.body, span - 8, value_align)
             for (_, v), span in zip(group, spans, strict=True)
         ]
         if below:

@@ -47,7 +47,16 @@ def city(country: Country, rng: Random) -> str:
     return rng.choice(country.cities) if country.cities else invent("{{city}}", country, rng)
 
 
-def party(country: Country, words: Vocabulary, rng: Random, person_share: float) -> Party:
+def _wordmark(words: Vocabulary, coined: str, rng: Random) -> str:
+    """A name styled as a logo: run together, in lower case, or with initials."""
+    first, second = rng.choice(words["name_word"]), rng.choice(words["trade"])
+    joined = (first + second).replace(" ", "")
+    initials = fill_shape(rng.choice(["?.?.", "?.?.?.", "??", "?&?", "????"]), rng)
+    marks = [joined, joined, joined.lower(), coined.lower(), coined.upper(), f"{first} {second}".lower()]
+    return rng.choice([*marks, f"{initials} {second}", coined + rng.choice(words["name_word"])])
+
+
+def party(country: Country, words: Vocabulary, rng: Random, person_share: float, formal_share: float = 0.74) -> Party:
     town = city(country, rng)
     if rng.random() < person_share:
         name = brand = person(country, rng)
@@ -58,13 +67,18 @@ def party(country: Country, words: Vocabulary, rng: Random, person_share: float)
         pattern = pattern.replace("<trade>", rng.choice(words["trade"]))
         pattern = re.sub("<word>", lambda _: rng.choice(words["name_word"]), pattern.replace("<coined>", coined))
         name = brand = invent(fill_shape(pattern, rng), country, rng)
-        if not formless and rng.random() < 0.74:
+        if rng.random() < 0.11:
+            name = brand = _wordmark(words, coined, rng)
+        if not formless and rng.random() < formal_share:
             form = rng.choice(country.legal_forms)
             name += form if form.startswith(",") else f" {form}"
     address = [invent("{{street_address}}", country, rng)]
     if rng.random() < 0.25:
         extra = fill_shape(rng.choice(words["address_extra"]), rng)
         address = rng.choice([[extra], [*address, extra], [*address, extra], [f"{address[0]}, {extra}"]])
+    if "premises" in words and rng.random() < 0.14:
+        premises = rng.choice(words["premises"]).format(name_word=rng.choice([*words["name_word"][:9], town.title()]))
+        address.insert(rng.choice([0, len(address)]), premises)
     place = invent(fill_shape(rng.choice(country.place), rng).replace("<city>", town), country, rng)
     address += place.split(";")
     if rng.random() < 0.22:
@@ -75,6 +89,8 @@ def party(country: Country, words: Vocabulary, rng: Random, person_share: float)
             "[a-z]+", unicodedata.normalize("NFKD", brand.lower()).encode("ascii", "ignore").decode()
         )
         slug = rng.choice(["", "-"]).join(words_of_name[: rng.randint(1, 2)]) or slug
+    if rng.random() < 0.15:
+        slug = re.sub("[^a-z]", "", (rng.choice(words["name_start"]) + rng.choice(["mail", "net", "group"])).lower())
     ending = rng.choice(["com", "com", "net", {"US": "org", "GB": "co.uk"}.get(country.code, country.code.lower())])
     return Party(name, brand, address, town, f"{slug}.{ending}", fill_shape(rng.choice(country.phone), rng))
 

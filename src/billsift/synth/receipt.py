@@ -3,6 +3,7 @@
 from decimal import Decimal
 
 from billsift.synth.addresses import vendor_details
+from billsift.synth.asides import aside_text
 from billsift.synth.blocks import Block, Pen, line, paragraph, stack
 from billsift.synth.columns import describe, item_label
 from billsift.synth.draft import Draft
@@ -53,6 +54,11 @@ class Receipt:
             paragraph(draft.say("{vendor}"), name, self.width, align),
             paragraph("\n".join(lines), pen, self.width, align),
         ]
+        if self.habits.has("till aside", 0.2):
+            slogan = line(
+                aside_text(draft, "till aside"), self.habits.pick("aside pen", [pen, name]), self.width, align
+            )
+            blocks.insert(self.habits.pick("aside place", [0, 1, 2]), slogan)
         if self.habits.has("till title", 0.6):
             blocks.append(line(draft.phrase("till_title"), pen.bold(), self.width, "centre"))
         return stack(blocks, 2)

@@ -1,5 +1,7 @@
 """The numbers, dates and terms at the head of a document, among those that merely look like them."""
 
+from textwrap import fill
+
 from billsift.synth.draft import Draft
 from billsift.synth.pairs import Pair
 
@@ -25,6 +27,10 @@ _DISTRACTORS = {
     "customer_tax": (0.05, "{other_tax_id}"),
     "tax_id_of": (0.07, "{tax_id}"),
     "customer_of": (0.04, "{customer}"),
+    "id_head": (0.16, None),
+    "id_head 2": (0.08, None),
+    "id_head 3": (0.04, None),
+    "later_date 3": (0.04, "{future}"),
     "long_id": (0.04, "{long_value}"),
     "noise_word": (0.1, "{noise_value}"),
     "noise_word 2": (0.04, "{noise_value}"),
@@ -125,7 +131,10 @@ class References:
                     if caption.lower() in seen and key.split()[0] in _DISTRACTORS:
                         continue
                     seen.add(caption.lower())
-                    pairs.append((self.draft.styled(caption, key), self.draft.say(value)))
+                    text = self.draft.say(value)
+                    if key == "terms_of" and len(text) > 14 and habits.has("wrapped terms", 0.2):
+                        text = fill(text, max(12, len(text) * 2 // 3), break_long_words=False, break_on_hyphens=False)
+                    pairs.append((self.draft.styled(caption, key), text))
 
     def _templates(self, key: str) -> list[Pair]:
         draft, habits = self.draft, self.draft.habits
@@ -149,6 +158,12 @@ class References:
                 return [(draft.choose("total_of", "top"), "{total}")]
             return [(draft.choose("balance"), "{to_pay}")]
         simple = {"terms_of": draft.choose("terms_value"), "due_of": "{due}", "original": "{other_number}"}
+        if key == "terms_of" and self.due_in == "none" and draft.terms_kind == "now" and habits.has("due words", 0.25):
+            return [(draft.choose("due_of"), "{terms}")]
+        if base == "id_head":
+            tail = habits.pick(f"{key} tail", draft.words["id_tail" if "id_tail" in draft.words else "number_sign"])
+            shapes = habits.pick(f"{key} shapes", ["po_shape", "number_shape", "id_shape"])
+            return [(f"{habits.pick(key, draft.words[base])} {tail}", draft.identifier(shapes, key))]
         if key in simple:
             return [(draft.choose(key), simple[key])]
         if key == "terms_empty":

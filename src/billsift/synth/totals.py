@@ -128,13 +128,17 @@ class Totals:
         for index, tax in enumerate(ledger.taxes):
             template = draft.choose(key)
             if rated and not ledger.inclusive and not draft.till:
-                form = habits.weigh("tax form", {key: 74, "tax_columns": 13, "tax_on_base": 13})
+                form = habits.weigh("tax form", {key: 74, "tax_columns": 13, "tax_on_base": 45 if several else 13})
                 template = draft.choose(form)
             if several and "{rate}" not in template:
                 template += " {rate}"
             given = {"vat": tax.name, "rate": draft.spelling.rate(tax.rate), "base": draft.spelling.amount(tax.base)}
             amount = draft.tax_amount(index, with_rate=own_row or "{rate}" in template, symbol=self.symbols == "all")
-            self.pairs.append((draft.styled(template, key, **given), amount))
+            caption = draft.styled(template, key, **given)
+            if ledger.inclusive and "(" not in caption + amount and habits.has("tax in brackets", 0.15):
+                self.pairs.append((f"({caption} {amount})", ""))
+            else:
+                self.pairs.append((caption, amount))
             if "{base}" in template and tax.base == ledger.net and "subtotal" not in draft.readings:
                 draft.record("subtotal", tax.base, None)
         if several and habits.has("sum of taxes", 0.35):
