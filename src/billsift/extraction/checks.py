@@ -1,5 +1,6 @@
 """The arithmetic of an invoice. The decoder weighs it, and checks report it; neither edits a value."""
 
+import math
 from collections.abc import Mapping, Sequence
 from datetime import date
 from decimal import Decimal
@@ -28,8 +29,10 @@ def sums_hold(values: Values, other_charges: Sequence[Decimal] = ()) -> bool | N
     """Subtotal - discount + shipping + tax = total. None where there is nothing to check."""
     if values.get("total") is None or values.get("subtotal") is None:
         return None
-    if (values.get("tax") or _ZERO) * values["total"] < 0:  # type: ignore[operator]
-        return False
+    if math.prod(
+        value for field in ("tax", "total") if isinstance(value := values.get(field), Decimal)
+    ) < 0 and values.get("tax"):
+        return False  # their signs differ
     total = _amount(values, "total")
     rest = total - _amount(values, "subtotal") - _amount(values, "tax")
     # A total may be rounded to a whole unit or to five cents.

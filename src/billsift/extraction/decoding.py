@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 from itertools import combinations, product
+from typing import Any
 
 from billsift.extraction.checks import dates_hold, rows_hold, sums_hold
 from billsift.extraction.options import Option
@@ -17,7 +18,7 @@ SUMS_HOLD, ROWS_HOLD, TERMS_HOLD, DUE_BEFORE_ISSUE, TAX_TOO_LARGE, SPAN_SHARED =
 _WORTH_TRYING, _MOST_TRIED, _MOST_COMBINATIONS = 1e-3, 4, 200
 
 
-def _values(choice: Choice) -> dict:
+def _values(choice: Choice) -> dict[str, Any]:
     return {field: option.value for field, option in choice.items()}
 
 

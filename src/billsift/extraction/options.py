@@ -1,8 +1,9 @@
 """The values that each field could take, with the probability that the scorer gives them."""
 
+import math
 import re
-from collections import Counter, defaultdict
-from dataclasses import dataclass
+from collections import defaultdict
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import product
 
@@ -16,7 +17,7 @@ from billsift.values.terms import parse_terms
 from billsift.values.text import letters
 
 _NEGLIGIBLE, _UNPRINTED_SUM = 1e-5, 0.03
-_MOST_CANDIDATES, _MOST_TAX_PARTS = 20, 5
+_MOST_CANDIDATES, _MOST_TAX_PARTS, _MOST_TAX_SUMS = 20, 5, 6
 _FIGURES = re.compile(r"\d+")
 
 
@@ -46,7 +47,7 @@ def _add(field: str, options: list[Option], new: Option) -> None:
             phrase and option.value and _same_phrase(field, str(option.value), str(new.value))
         ):
             option.probability += new.probability
-            if option.derived == new.derived:
+            if not option.derived and not new.derived:
                 option.places += new.places
             return
     options.append(new)
@@ -78,18 +79,18 @@ def _tax_sums(evidence: Evidence, scores: Scores) -> list[Option]:
     """Sums of two or more taxes. An amount that is printed twice may be two equal taxes, or one repeated."""
     ways = []
     for value, places in tax_parts(evidence, scores).items():
-        first, second = min(places[0][1], 0.999), places[1][1] / 2 if len(places) > 1 else 0.0
-        uses = [(value, (), 1 - first), (value, (places[0][0],), first * (1 - second))]
-        ways.append(uses + [(value, (places[0][0], places[1][0]), first * second)] if second else uses)
-    shares: Counter[Decimal] = Counter()
-    addends: dict[Decimal, tuple[int, ...]] = {}
+        indexes = tuple(index for index, _ in places)
+        once, twice = min(places[0][1], 0.999), places[1][1] / 2 if len(places) > 1 else 0.0
+        shares = (1 - once, once * (1 - twice), once * twice)
+        ways.append([Option(value * times, share, indexes[:times]) for times, share in enumerate(shares) if share])
+    sums: list[Option] = []
     for way in product(*ways):
-        if len(used := tuple(index for _, places, _ in way for index in places)) > 1:
-            total = sum((value * len(places) for value, places, _ in way), Decimal(0))
-            shares[total] += float(np.prod([share for *_, share in way]))  # type: ignore[assignment]
-            addends.setdefault(total, used)
-    whole = sum(shares.values()) + 0.02  # where no two taxes are found, there is no sum to believe in
-    return [Option(total, share / whole, addends[total], derived=True) for total, share in shares.most_common(4)]
+        if len(used := tuple(index for part in way for index in part.places)) > 1:
+            total = sum((part.value for part in way if isinstance(part.value, Decimal)), Decimal(0))
+            sums.append(Option(total, math.prod(part.probability for part in way), used, derived=True))
+    whole = sum(option.probability for option in sums) + 0.02  # with no two taxes, there is no sum to believe in
+    likeliest = sorted(sums, key=lambda option: -option.probability)[:_MOST_TAX_SUMS]
+    return [replace(option, probability=option.probability / whole) for option in likeliest]
 
 
 def field_options(evidence: Evidence, scores: Scores) -> dict[str, list[Option]]:

@@ -1,6 +1,5 @@
 """Reading again, enlarged, the chosen values that OCR was unsure of or that break the arithmetic."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -28,16 +27,16 @@ def _doubtful_words(analysis: Analysis) -> list[tuple[int, Word]]:
 
 def _vote(word: Word, readings: Sequence[tuple[str, float]]) -> Word:
     """The reading with the most confidence behind it. A disputed word is less sure, whichever reading wins."""
-    votes = Counter({word.text: word.confidence})
+    votes = {word.text: word.confidence}
     for text, confidence in readings:
         text = "".join(text.split())
         # A view that lost or gained several characters was cut badly.
         if text and abs(len(text) - len(word.text)) <= 1:
-            votes[text] += confidence  # type: ignore[assignment]
-    text, support = votes.most_common(1)[0]
+            votes[text] = votes.get(text, 0.0) + confidence
+    text, support = max(votes.items(), key=lambda vote: vote[1])
     if len(votes) == 1:
         return word
-    return word._replace(text=text, confidence=min(word.confidence, max(support / votes.total(), _DISPUTED)))
+    return word._replace(text=text, confidence=min(word.confidence, max(support / sum(votes.values()), _DISPUTED)))
 
 
 def read_again(analysis: Analysis, reread: Rereader, reanalyse: Callable[[list[Page]], Analysis | None]) -> Analysis:

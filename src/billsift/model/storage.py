@@ -59,7 +59,7 @@ def _unpack(arrays: Arrays, header: dict[str, Any]) -> NeuralModel | LinearModel
         Vocabulary(header["vocabulary"].split("\n")),
         Inputs(**{part: tuple(names) for part, names in header["inputs"].items()}),
         networks,
-        Calibration(header["calibration"], header.get("vendor_weights", {"log_probability": 1.0})),
+        Calibration(header["calibration"], header["vendor_weights"]),
         frozenset(header["trained_on"]),
     )
 
