@@ -1,6 +1,8 @@
 """Errors that a user can act on. Each carries the exit code that the command line gives for it."""
 
 import importlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from types import ModuleType
 
 
@@ -30,12 +32,23 @@ class UsageError(BillsiftError):
     exit_code = 2
 
 
+@contextmanager
+def faults_as_unreadable() -> Iterator[None]:
+    """Around the work on one document, so that a bug which it brings out costs that document alone."""
+    try:
+        yield
+    except BillsiftError:
+        raise
+    except Exception as error:
+        raise UnreadableError(f"a fault in billsift, please report it: {error!r}") from error
+
+
 def require(module: str, extra: str) -> ModuleType:
     """Import an optional dependency, or say which extra brings it."""
     try:
         return importlib.import_module(module)
     except ImportError as error:
         raise UsageError(
-            f"this needs the '{extra}' extra ({module} is missing). "
+            f"this needs the '{extra}' extra ({error.name or module} is missing). "
             f"In a clone of billsift, run: pip install '.[{extra}]'"
         ) from error

@@ -1,3 +1,4 @@
+import sys
 import tomllib
 from pathlib import Path
 
@@ -24,3 +25,11 @@ def test_the_version_is_that_of_the_package(capsys):
     with pytest.raises(SystemExit, match="0"):
         main(["--version"])
     assert capsys.readouterr().out == f"billsift {project['version']}\n"
+
+
+def test_a_missing_extra_is_named_with_the_package_that_is_missing(tmp_path, monkeypatch, capsys):
+    for name in [name for name in sys.modules if name.startswith("billsift.synth")]:
+        monkeypatch.delitem(sys.modules, name)
+    monkeypatch.setitem(sys.modules, "faker", None)
+    assert main(["synth", "-n", "1", "-o", str(tmp_path)]) == 2
+    assert "(faker is missing). In a clone of billsift, run: pip install '.[synth]'" in capsys.readouterr().err

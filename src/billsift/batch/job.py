@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from billsift.batch.sources import Source
 from billsift.document import Options
-from billsift.errors import UnreadableError, UsageError
+from billsift.errors import UnreadableError, UsageError, faults_as_unreadable
 
 if TYPE_CHECKING:
     from billsift.batch.executor import Executor
@@ -67,17 +67,14 @@ class Job(NamedTuple):
 
         extractor = self.extractor()
         try:
-            data = source.read()
-            if data is None:
-                return encode([])
-            allow_for(data, self.options.password)
-            return encode(extractor.extract_file(data, source.name))
-        except UsageError:
-            raise
+            with faults_as_unreadable():
+                data = source.read()
+                if data is None:
+                    return encode([])
+                allow_for(data, self.options.password)
+                return encode(extractor.extract_file(data, source.name))
         except UnreadableError as error:
             return failure(source, str(error))
-        except Exception as error:
-            return failure(source, f"a fault in billsift, please report it: {error!r}")
 
 
 @lru_cache(maxsize=4)

@@ -39,7 +39,7 @@ class Output(NamedTuple):
         if name and remote.is_url(name):
             raise UsageError("-o takes a local file, not a URL")
         if path:
-            _check_safe_to_replace(path, inputs)
+            check_safe_to_replace(path, inputs)
         if resume and not output.is_file:
             raise UsageError("--resume needs the -o FILE of the interrupted run")
         return output
@@ -71,7 +71,9 @@ class Output(NamedTuple):
                 yield from lines
 
 
-def _check_safe_to_replace(path: Path, inputs: Iterable[str]) -> None:
+def check_safe_to_replace(path: Path, inputs: Iterable[str | Path]) -> None:
+    import tempfile
+
     if path.is_dir():
         raise UsageError(f"-o takes a file, and {path} is a folder")
     if not path.parent.is_dir():
@@ -82,6 +84,10 @@ def _check_safe_to_replace(path: Path, inputs: Iterable[str]) -> None:
         raise UsageError(f"{path} is an input, and will not be overwritten")
     if is_document(path):
         raise UsageError(f"{path} looks like a document, and results will not be written to it")
+    try:
+        tempfile.TemporaryFile(dir=path.resolve().parent).close()
+    except OSError as error:
+        raise UsageError(f"cannot write to the folder {path.parent}: {error.strerror}") from error
     try:
         if path.exists():
             path.open("ab").close()

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from billsift.cli.reading_options import add_reading_options, reading_options
-from billsift.errors import UnreadableError, UsageError
+from billsift.errors import UnreadableError, UsageError, faults_as_unreadable
 
 if TYPE_CHECKING:
     from billsift.invoice import Invoice
@@ -52,6 +52,8 @@ def run(args: argparse.Namespace) -> int:
         raise UsageError(f"there is no file {args.file}")
     if args.output and (args.output.suffix.lower() != ".png" or args.output.resolve() == args.file.resolve()):
         raise UsageError("-o must name a .png file other than the invoice itself")
+    if args.output and not args.output.parent.is_dir():
+        raise UsageError(f"there is no folder {args.output.parent}")
     extractor = Extractor(args.model, reading_options(args))
     with args.file.open("rb") as file:
         contents = members(file.read(MAX_BYTES + 1))
@@ -60,10 +62,11 @@ def run(args: argparse.Namespace) -> int:
         raise data
     if next(contents, None):
         raise UsageError(f"{args.file} holds several documents: unpack it, and explain one of them")
-    document = read_document(data, extractor.options)
-    invoices = extractor.extract_document(document)
-    for invoice in invoices:
-        print(*map(printable, _describe(invoice, extractor.strongest_features(document, invoice))), sep="\n")
+    with faults_as_unreadable():
+        document = read_document(data, extractor.options)
+        invoices = extractor.extract_document(document)
+        lines = [line for one in invoices for line in _describe(one, extractor.strongest_features(document, one))]
+    print(*map(printable, lines), sep="\n")
     if args.output:
         from billsift.export.overlay import draw_overlay
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from billsift.cli.reading_options import add_reading_options
-from billsift.errors import UsageError, require
+from billsift.errors import require
 
 if TYPE_CHECKING:
     from billsift.learning.examples import Example
@@ -25,13 +25,13 @@ def add_label_arguments(parser: argparse.ArgumentParser) -> None:
 def labels_of(args: argparse.Namespace) -> list["Label"]:
     for module in ("scipy", "sklearn", "reportlab", "faker"):
         require(module, "train")
+    from billsift.batch.output import check_safe_to_replace
     from billsift.learning.labels import read_labels
 
     labels = [label for path in args.labels for label in read_labels(path, args.date_order)]
-    if args.output and not args.output.parent.is_dir():
-        raise UsageError(f"there is no folder {args.output.parent}")
-    if args.output and args.output.resolve() in {p.resolve() for p in (*args.labels, *(one.path for one in labels))}:
-        raise UsageError(f"{args.output} is one of the inputs: write to another file")
+    if args.output:
+        inputs = (*args.labels, *(label.path for label in labels), getattr(args, "model", None))
+        check_safe_to_replace(args.output, filter(None, inputs))
     return labels
 
 

@@ -36,9 +36,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         # Python flushes standard output once more at exit, and would complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return PIPE_CLOSED
-    except (BillsiftError, OSError) as error:
+    except BillsiftError as error:
         print(f"billsift: {error}", file=sys.stderr)
-        return error.exit_code if isinstance(error, BillsiftError) else 1
+        return error.exit_code
+    except OSError as error:
+        print("billsift", *filter(None, (error.filename, error.strerror or error)), sep=": ", file=sys.stderr)
+        return 1
     return status
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from billsift.document import Document, Options, Page
-from billsift.errors import UnreadableError
+from billsift.errors import UnreadableError, faults_as_unreadable
 from billsift.extraction.advice import Advice
 from billsift.extraction.analysis import Analysis, ScoredPage, analyse, score_page
 from billsift.extraction.assembly import assemble
@@ -49,7 +49,8 @@ class Extractor:
         if isinstance(content, UnreadableError):
             return [Invoice(error=str(content))]
         try:
-            return self.extract_document(read_document(content, self.options))
+            with faults_as_unreadable():
+                return self.extract_document(read_document(content, self.options))
         except UnreadableError as error:
             return [Invoice(error=str(error))]
 

@@ -10,7 +10,7 @@ from tqdm import tqdm
 
 from billsift.batch.pool import Pool
 from billsift.document import Options
-from billsift.errors import UnreadableError
+from billsift.errors import UnreadableError, faults_as_unreadable
 from billsift.extraction.analysis import Analysis
 from billsift.extraction.extractor import Extractor
 from billsift.fields import CORE, FIELDS, VOUCHED, Value
@@ -62,8 +62,9 @@ def _judged(label: Label, invoices: list[Invoice], analyse: Callable[[], Analysi
 
 def try_label(extractor: Extractor, label: Label) -> Trial:
     try:
-        document = read_labelled(label, extractor.options)
-        return _judged(label, extractor.extract_document(document), lambda: extractor.analyse(document))
+        with faults_as_unreadable():
+            document = read_labelled(label, extractor.options)
+            return _judged(label, extractor.extract_document(document), lambda: extractor.analyse(document))
     except UnreadableError as error:
         return _judged(label, [Invoice(error=str(error))], lambda: None)
 
@@ -107,7 +108,8 @@ def summarise(trials: Iterable[Trial]) -> Summary:
 
 def _analysis(model: NeuralModel, label: Label, options: Options) -> Analysis | None:
     try:
-        return Extractor(model, options).analyse(read_labelled(label, options))
+        with faults_as_unreadable():
+            return Extractor(model, options).analyse(read_labelled(label, options))
     except UnreadableError:
         return None
 

@@ -3,6 +3,7 @@
 import hashlib
 import os
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 from sys import intern
 
@@ -10,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from billsift.document import Document, Options
-from billsift.errors import UnreadableError
+from billsift.errors import UnreadableError, UsageError, faults_as_unreadable
 from billsift.features.bag import Links, invoice_bag, page_bag
 from billsift.features.context import RULES
 from billsift.features.evidence import Evidence
@@ -54,22 +55,36 @@ def read_labelled(label: Label, options: Options) -> Document:
         data = label.path.read_bytes()
     except OSError as error:
         raise UnreadableError(f"cannot read it: {error.strerror}") from error
-    content = next((content for name, content in members(data) if label.member in (None, name)), None)
+    found = list(islice((content for name, content in members(data) if label.member in (None, name)), 2))
+    if len(found) > 1:
+        raise UnreadableError("it holds several documents: name one in the label's `member`")
+    content = found[0] if found else None
     if not isinstance(content, bytes):
         raise content or UnreadableError(f"it holds no {label.member or 'document'}")
-    cache_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-    document = read_cached(content, options, cache_folder())
+    try:
+        cache_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise UsageError(f"cannot make the folder {cache_folder()} ({error.strerror}): set BILLSIFT_CACHE") from error
+    with faults_as_unreadable():
+        document = read_cached(content, options, cache_folder())
+    if absent := set(label.pages or ()) - {page.number for page in document.pages}:
+        raise UnreadableError(f"it has no page {min(absent)}")
     return replace(document, pages=tuple(p for p in document.pages if not label.pages or p.number in label.pages))
 
 
 def build_example(label: Label, options: Options) -> Example | UnreadableError:
     try:
-        pages = read_labelled(label, options).pages
+        with faults_as_unreadable():
+            return _example(label, options)
     except UnreadableError as error:
         return error
+
+
+def _example(label: Label, options: Options) -> Example:
+    pages = read_labelled(label, options).pages
     sheets = [sheet for sheet in map(Sheet, pages) if sheet.candidates]
     if not sheets:
-        return UnreadableError("it has no text")
+        raise UnreadableError("it has no text" if pages else "an XML file has no pages to learn from")
     evidence = Evidence(sheets, options.date_order)
     bags, whole = [page_bag(sheet) for sheet in sheets], invoice_bag(evidence)
     offsets = np.cumsum([0, *(len(bag.tokens) for bag in bags)], dtype=np.int32)
