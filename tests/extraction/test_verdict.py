@@ -77,6 +77,12 @@ def test_a_page_that_contradicts_its_xml_is_reviewed():
     assert (invoice.total.value, invoice.total.alternatives[0].value) == (908, 108)
 
 
+def test_a_credit_note_whose_xml_calls_it_an_invoice_is_reviewed():
+    shown = page(title="CREDIT NOTE", header=[("Credit note No.", "A-1007"), HEADER[1]])
+    invoice = extract(pdf(shown, attachment=UBL.format(net=100, total=108).encode()))
+    assert ("xml_differs", "document_type") in codes(invoice)
+
+
 @pytest.mark.parametrize("seed", [11, 12, 13])
 def test_tables_of_hundreds_of_rows(seed):
     sample = generate(seed, rows=300, language="en")

@@ -21,6 +21,10 @@ def _comparable(value: object) -> object:
     )
 
 
+def _is_refund(shown: Invoice) -> bool:
+    return shown.document_type == "credit_note" or (shown.booking_total or 0) < 0
+
+
 def merge(stated: Invoice, shown: Invoice) -> Invoice:
     """The XML's values, placed on the page where they agree; `review` where the page says otherwise."""
     fields, reasons = dict(stated.fields), list(stated.reasons)
@@ -48,4 +52,7 @@ def merge(stated: Invoice, shown: Invoice) -> Invoice:
             )
             message = f"the embedded XML says {in_xml.value}, but the page says {on_page.value}"
             reasons.append(Reason("xml_differs", name, message))
+    if _is_refund(shown) and stated.document_type == "invoice":
+        message = "the embedded XML says that this is an invoice, but the page looks like a credit note"
+        reasons.append(Reason("xml_differs", "document_type", message))
     return replace(stated, pages=shown.pages, fields=fields, reasons=tuple(reasons), terms=stated.terms or shown.terms)
