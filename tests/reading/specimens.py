@@ -4,6 +4,9 @@ import io
 import zipfile
 from functools import cache
 
+import cv2
+import numpy as np
+from PIL import Image
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
@@ -57,6 +60,18 @@ def saved(image, kind="PNG", **options):
     stream = io.BytesIO()
     image.save(stream, kind, **options)
     return stream.getvalue()
+
+
+def photo(image, corners, size, ground):
+    """The image seen at an angle and partly in shadow, and the mapping that put it there."""
+    width, height = image.size
+    mapping = cv2.getPerspectiveTransform(
+        np.float32([[0, 0], [width, 0], [width, height], [0, height]]), np.float32(corners)
+    )
+    pixels = cv2.warpPerspective(np.asarray(image), mapping, size, borderValue=ground)
+    light = np.interp(np.arange(size[0]), [0.45 * size[0], 0.55 * size[0]], [0.9, 0.5])
+    noisy = pixels * light + np.random.default_rng(0).normal(0, 3, pixels.shape)
+    return saved(Image.fromarray(noisy.clip(0, 255).astype(np.uint8)), "JPEG"), mapping
 
 
 def page_of(data, **options):

@@ -1,10 +1,22 @@
 import shutil
 
-import cv2
 import numpy as np
 import pytest
 from PIL import Image
-from reading.specimens import WORDS, box_of, invoice, page_of, pdf, picture, saved, scan, shown_at, texts, total_at
+from reading.specimens import (
+    WORDS,
+    box_of,
+    invoice,
+    page_of,
+    pdf,
+    photo,
+    picture,
+    saved,
+    scan,
+    shown_at,
+    texts,
+    total_at,
+)
 
 from billsift.document import Options
 from billsift.errors import UsageError
@@ -17,18 +29,6 @@ needs_tesseract = pytest.mark.skipif(not shutil.which("tesseract"), reason="Tess
 
 def turned(degrees):
     return picture().rotate(degrees, Image.Resampling.BICUBIC, expand=True, fillcolor=255)
-
-
-def photo(image, corners, size, ground):
-    """The image seen at an angle and partly in shadow, and the mapping that put it there."""
-    width, height = image.size
-    mapping = cv2.getPerspectiveTransform(
-        np.float32([[0, 0], [width, 0], [width, height], [0, height]]), np.float32(corners)
-    )
-    pixels = cv2.warpPerspective(np.asarray(image), mapping, size, borderValue=ground)
-    light = np.interp(np.arange(size[0]), [0.45 * size[0], 0.55 * size[0]], [0.9, 0.5])
-    noisy = pixels * light + np.random.default_rng(0).normal(0, 3, pixels.shape)
-    return saved(Image.fromarray(noisy.clip(0, 255).astype(np.uint8)), "JPEG"), mapping
 
 
 def test_boxes_agree_with_the_text_layer():
