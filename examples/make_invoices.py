@@ -5,13 +5,12 @@ from pathlib import Path
 
 from billsift.synth.samples import generate
 
-# The generator ranges over decades and from cents to millions. These seeds give everyday dates and amounts.
 EXAMPLES = {
-    "1-invoice": generate(11, language="en", kind="invoice"),
-    "2-rechnung": generate(13, language="de", kind="invoice"),
-    "3-facture": generate(32, language="fr", kind="invoice"),
-    "4-credit-note": generate(50, language="en", kind="credit_note"),
-    "5-scan": generate(56, language="en", kind="invoice", scan=True),
+    "1-invoice": generate(1, language="en", kind="invoice"),
+    "2-rechnung": generate(2, language="de", kind="invoice"),
+    "3-facture": generate(3, language="fr", kind="invoice"),
+    "4-credit-note": generate(4, language="en", kind="credit_note"),
+    "5-scan": generate(5, language="en", kind="invoice", scan=True),
 }
 
 folder = Path(sys.argv[1] if len(sys.argv) > 1 else "build/examples")
