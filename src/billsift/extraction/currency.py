@@ -69,9 +69,11 @@ def currency_options(evidence: Evidence, decoded: Mapping[str, list[Option]], ad
         for code, share in zip(meanings, odds, strict=True):
             votes[code] += weight * share / sum(odds)
     issued = decoded["invoice_date"][0].value
+    # The country says little once a mark is printed.
+    by_country = _HOME_COUNTRY / (1 + sum(weights.values()))
     for code, count in home.items():
         if not (code == "EUR" and isinstance(issued, date) and issued < _EURO_SINCE):
-            votes[code] += _HOME_COUNTRY * count**2 / home.total()
+            votes[code] += by_country * count**2 / home.total()
     whole = sum(votes.values()) + _DOUBT
     ranked = sorted(votes.items(), key=lambda vote: -vote[1])
     return [Option(code, weight / whole, decoded["total"][0].places[:1], derived=True) for code, weight in ranked]
