@@ -55,9 +55,15 @@ def test_what_is_no_invoice_is_never_ok(texts):
     assert extract(pdf(texts)).status == "review"
 
 
+def test_the_customer_is_not_booked_as_the_vendor():
+    names = {"vendor_name": FieldValue("Maple Dental", 1.0), "customer_name": FieldValue("Maple Dental Ltd", 1.0)}
+    invoice = Invoice(document_type="invoice", fields=dict.fromkeys(FIELDS, FieldValue(Decimal(1), 1.0)) | names)
+    assert [reason.code for reason in reasons_to_review(invoice, 1.0, {})] == ["same_party"]
+
+
 def test_many_small_doubts_add_up():
     def reasons(confidence):
-        fields = dict.fromkeys(FIELDS, FieldValue(Decimal(1), confidence))
+        fields = dict.fromkeys(FIELDS, FieldValue(Decimal(1), confidence)) | {"customer_name": FieldValue()}
         return reasons_to_review(Invoice(document_type="invoice", fields=fields), 1.0, {})
 
     assert not reasons(0.999)

@@ -58,9 +58,10 @@ def currency_options(evidence: Evidence, decoded: Mapping[str, list[Option]], ad
         # In running text, a word such as PEN or RON is more likely a product or a name.
         weights[mark] += min(count, 4) * _ELSEWHERE * (0.1 if mark.isalpha() and mark not in priced else 1)
 
+    unmarked = 1 / (1 + sum(weights.values()))  # the country alone says little once a mark is printed
     home = _home_currencies(evidence, address)
     named = {MEANINGS[mark][0]: weight for mark, weight in weights.items() if len(MEANINGS[mark]) == 1}
-    votes: dict[str | None, float] = defaultdict(float, {None: _NONE_PRINTED})
+    votes: dict[str | None, float] = defaultdict(float, {None: _NONE_PRINTED * unmarked})
     for mark, weight in weights.items():
         meanings = MEANINGS[mark]
         odds = [
@@ -69,11 +70,9 @@ def currency_options(evidence: Evidence, decoded: Mapping[str, list[Option]], ad
         for code, share in zip(meanings, odds, strict=True):
             votes[code] += weight * share / sum(odds)
     issued = decoded["invoice_date"][0].value
-    # The country says little once a mark is printed.
-    by_country = _HOME_COUNTRY / (1 + sum(weights.values()))
     for code, count in home.items():
         if not (code == "EUR" and isinstance(issued, date) and issued < _EURO_SINCE):
-            votes[code] += by_country * count**2 / home.total()
+            votes[code] += _HOME_COUNTRY * unmarked * count**2 / home.total()
     whole = sum(votes.values()) + _DOUBT
     ranked = sorted(votes.items(), key=lambda vote: -vote[1])
     return [Option(code, weight / whole, decoded["total"][0].places[:1], derived=True) for code, weight in ranked]

@@ -10,6 +10,7 @@ from typing import Any
 
 from billsift.extraction.checks import dates_hold, rows_hold, sums_hold
 from billsift.extraction.options import Option
+from billsift.values.names import same_party
 from billsift.values.terms import parse_terms
 
 Choice = Mapping[str, Option]
@@ -47,7 +48,7 @@ def _dates(choice: Choice) -> float:
 
 def _parties(choice: Choice) -> float:
     vendor, customer = choice["vendor_name"].value, choice["customer_name"].value
-    return SPAN_SHARED / 2 * (vendor is not None and vendor == customer)
+    return SPAN_SHARED / 2 * bool(vendor and customer and same_party(str(vendor), str(customer)))
 
 
 def _decode_together(

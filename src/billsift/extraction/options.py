@@ -12,7 +12,7 @@ import numpy as np
 from billsift.features.evidence import Evidence
 from billsift.fields import KINDS, Value
 from billsift.model.heads import CHOICES, Scores
-from billsift.values.names import name_key
+from billsift.values.names import same_party
 from billsift.values.terms import parse_terms
 from billsift.values.text import letters
 
@@ -36,8 +36,7 @@ def _same_phrase(field: str, first: str, second: str) -> bool:
             return False
         shorter, longer = sorted((letters(first), letters(second)), key=len)
         return shorter in longer
-    shorter, longer = sorted((name_key(first), name_key(second)), key=len)
-    return shorter in longer and 2 * len(shorter) >= len(longer)
+    return same_party(first, second)
 
 
 def _add(field: str, options: list[Option], new: Option) -> None:

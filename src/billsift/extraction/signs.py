@@ -51,8 +51,12 @@ def _cut_short(evidence: Evidence, field: str, index: int) -> bool:
     return any(chosen.text in other.text and sum(map(str.isdigit, other.text)) > digits for other in longer)
 
 
-def _is_cued(evidence: Evidence, field: str) -> bool:
+def _is_cued(analysis: Analysis, field: str) -> bool:
     """Whether the page has what usually goes with a field that was found absent."""
+    evidence = analysis.evidence
+    if field == "po_number":
+        rivals = (rival for rival in analysis.decoded[field][1:3] if rival.probability > 1e-3)
+        return any(near_order_words(evidence, index) for rival in rivals for index in rival.places[:1])
     if field == "payment_terms":
         return bool(evidence.net_days) or (not DISCOUNT_WORDS.isdisjoint(evidence.words) and "%" in evidence.words)
     return field in _NEARLY_ALWAYS_THERE
@@ -96,7 +100,7 @@ def field_signs(analysis: Analysis) -> dict[str, Signs]:
         if field in ("vendor_name", "currency", "document_type"):  # their odds do not come straight from the networks
             signs[f"odds={field}"] = odds
         if best.value is None:
-            cued = float(_is_cued(analysis.evidence, field))
+            cued = float(_is_cued(analysis, field))
             signs |= {"absent": 1.0, "absent_but_cued": cued, "absent_odds_if_cued": odds * cued}
             signs["absent_odds_if_illegible"] = odds * illegible
         elif field in CHOICES:

@@ -8,10 +8,11 @@ from billsift.extraction.checks import CENT
 from billsift.fields import CORE, VOUCHED
 from billsift.invoice import Check, FieldValue, Invoice, Reason
 from billsift.values.currencies import THREE_DECIMALS
+from billsift.values.names import same_party
 
 # `ok` needs this probability that everything it vouches for is right at once.
 MIN_JOINT_CONFIDENCE = 0.85
-MIN_FIELD_CONFIDENCE = 0.9
+MIN_TOTAL_CONFIDENCE = 0.95
 
 
 def _spoken(field: str) -> str:
@@ -39,9 +40,8 @@ def _doubts(fields: Mapping[str, FieldValue], type_confidence: float) -> Iterato
     ranked = sorted(vouched, key=lambda name: vouched[name].confidence)
     for position, name in enumerate(ranked):
         rest = math.prod(vouched[other].confidence for other in ranked[position:])
-        if vouched[name].confidence >= MIN_FIELD_CONFIDENCE and rest >= MIN_JOINT_CONFIDENCE:
-            return
-        yield _doubt(name, vouched[name])
+        if rest < MIN_JOINT_CONFIDENCE or (name == "total" and vouched[name].confidence < MIN_TOTAL_CONFIDENCE):
+            yield _doubt(name, vouched[name])
 
 
 def _contradictions(invoice: Invoice, titles: Set[str]) -> Iterator[Reason]:
@@ -59,6 +59,9 @@ def _contradictions(invoice: Invoice, titles: Set[str]) -> Iterator[Reason]:
             yield Reason("negative_total", "total", "the total is negative: this may be a credit note")
         if total % CENT and invoice.currency.value not in THREE_DECIMALS:
             yield Reason("ambiguous_amount", "total", "the total has three decimals: they may be thousands")
+    vendor, customer = invoice.vendor_name.value, invoice.customer_name.value
+    if vendor and customer and same_party(str(vendor), str(customer)):
+        yield Reason("same_party", "vendor_name", "this may be the customer: the vendor's name may be only in a logo")
     if Check("sums", passed=False) in invoice.checks:
         yield Reason("check_failed", "total", "subtotal, discount, shipping and tax do not add up to the total")
 
