@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from billsift.batch.sources import Source
 from billsift.document import Options
 from billsift.errors import UnreadableError, UsageError, faults_as_unreadable
+from billsift.extraction.collector import collector_paused
 
 if TYPE_CHECKING:
     from billsift.batch.executor import Executor
@@ -50,12 +51,9 @@ class Job(NamedTuple):
             if not shutil.which("tesseract"):
                 raise UsageError("--ocr tesseract needs the tesseract program, and it is not installed")
         # Imports make many objects and no garbage, so the collector need not look at them, now or later.
-        gc.disable()
-        try:
+        with collector_paused():
             self.extractor()
             gc.freeze()
-        finally:
-            gc.enable()
         # A file makes thousands of objects and hardly a cycle.
         gc.set_threshold(50_000)
         # Once glibc has freed a block this large, it keeps smaller ones, and each page's arrays need no new memory.

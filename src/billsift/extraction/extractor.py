@@ -10,6 +10,7 @@ from billsift.errors import UnreadableError, faults_as_unreadable
 from billsift.extraction.advice import Advice
 from billsift.extraction.analysis import Analysis, ScoredPage, analyse, score_page
 from billsift.extraction.assembly import assemble
+from billsift.extraction.collector import collector_paused
 from billsift.extraction.embedded import merge
 from billsift.extraction.lessons import Lesson, Lessons
 from billsift.extraction.second_reading import read_again
@@ -83,6 +84,7 @@ class Extractor:
         analysis = self.analyse(document)
         return explanation.strongest_context(self.model, analysis) if analysis else {}
 
+    @collector_paused()
     def _split_and_extract(
         self, model: NeuralModel, document: Document, parts: Sequence[Sequence[int]] | None
     ) -> list[Invoice]:
