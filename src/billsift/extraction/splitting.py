@@ -44,6 +44,7 @@ WEIGHTS = {
     "other_paper": 1.5,
     "no_money": -3.0,
     "no_money_or_title": -6.0,
+    "no_head": -2.0,
     "opens_with_amounts": -3.0,
 }
 # Between these odds a person should look. A wrong join loses a bill, so it is doubted sooner.
@@ -146,6 +147,8 @@ def signs(run: Run, page: PageFacts) -> dict[str, float]:
         "date_recurs": (run.date.key in page.values) * run.date.belief,
         "no_money": not page.has_money,
         "no_money_or_title": not (page.has_money or titled),
+        # Ledgers and payment lists have amounts and dates too, but no title, sender or sure number.
+        "no_head": (not titled) * (1 - page.letterhead) * (page.number.belief < _SURE),
         "attachment": page.attachment,
         "continued": page.continues or run.last.is_continued,
         "head_repeated": _overlap(page.head, run.first.head) * max(number, date),
@@ -178,6 +181,8 @@ def split(pages: Sequence[ScoredPage]) -> list[Part]:
                 doubts = _doubt(f"page {number} may belong to the invoice before it") if odds < SURELY_SPLIT else ()
                 parts[-1:], run = [Part(last.pages, last.doubts + doubts), Part([], doubts)], Run(facts)
             else:
+                # A bill can lack a head too, so that sign joins a page but lifts no doubt.
+                odds -= WEIGHTS["no_head"] * found["no_head"]
                 if (odds > SURELY_JOINED or _has_own_values(found)) and not last.doubts:
                     parts[-1] = Part(last.pages, _doubt(f"another invoice may start on page {number}"))
                 run.add(facts)
