@@ -6,10 +6,10 @@ from pathlib import Path
 from billsift.synth.samples import generate
 
 EXAMPLES = {
-    "1-invoice": generate(1, language="en", kind="invoice"),
-    "2-rechnung": generate(2, language="de", kind="invoice"),
-    "3-facture": generate(3, language="fr", kind="invoice"),
-    "4-credit-note": generate(4, language="en", kind="credit_note"),
+    "1-invoice": generate(32, language="en", kind="invoice"),
+    "2-rechnung": generate(13, language="de", kind="invoice"),
+    "3-facture": generate(33, language="fr", kind="invoice"),
+    "4-credit-note": generate(23, language="en", kind="credit_note"),
     "5-scan": generate(5, language="en", kind="invoice", scan=True),
 }
 
