@@ -139,3 +139,12 @@ def test_terms_imply_a_due_date_beside_them_and_may_wrap():
     invoice = read(notes=["Thank you for your order. Please pay the full amount of this invoice within 14", "days."])
     assert "within 14 days" in invoice.payment_terms.value
     assert (invoice.due_date.value, invoice.implied_due_date) == (None, date(2025, 3, 21))
+
+
+@pytest.mark.parametrize("terms", ["50% deposit, balance net 30 days", "2% 10 days, net 30"])
+def test_terms_keep_their_deposit_or_discount(terms):
+    assert read(notes=[f"Terms: {terms}"]).payment_terms.value == terms
+
+
+def test_terms_leave_out_a_late_fee():
+    assert read(notes=["Terms: Net 30 days, 1.5% a month on late payments"]).payment_terms.value == "Net 30 days"
