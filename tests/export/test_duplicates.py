@@ -1,6 +1,6 @@
 import pytest
 
-from billsift.export.duplicates import DuplicateFinder, duplicate_key, vendor_key
+from billsift.export.duplicates import DuplicateFinder, number_keys, vendor_key
 
 
 def second(*invoices):
@@ -34,7 +34,7 @@ def test_other_invoices_pass(make, other):
 
 def test_without_a_number_only_the_same_file_is_a_copy(make):
     receipt = make(invoice_number=None, sha256="a")
-    assert duplicate_key(receipt) is None
+    assert number_keys(receipt) == []
     assert second(receipt, receipt).status == "review"
     assert second(receipt, make(invoice_number=None, sha256="b")).status == "ok"
 

@@ -39,11 +39,6 @@ def vendor_key(invoice: Invoice) -> str | None:
     return next(iter(vendor_keys(invoice)), None)
 
 
-def duplicate_key(invoice: Invoice) -> str | None:
-    """Text that is equal for copies of one invoice, or None where too little is known."""
-    return next(iter(number_keys(invoice)), None)
-
-
 class DuplicateFinder:
     """Remembers what it has seen in a temporary database, so that memory stays flat in any size of batch."""
 

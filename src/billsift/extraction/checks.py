@@ -1,6 +1,5 @@
 """The arithmetic of an invoice. The decoder weighs it, and checks report it; neither edits a value."""
 
-import math
 from collections.abc import Mapping, Sequence
 from datetime import date
 from decimal import Decimal
@@ -29,10 +28,9 @@ def sums_hold(values: Values, other_charges: Sequence[Decimal] = ()) -> bool | N
     """Subtotal - discount + shipping + tax = total. None where there is nothing to check."""
     if values.get("total") is None or values.get("subtotal") is None:
         return None
-    if math.prod(
-        value for field in ("tax", "total") if isinstance(value := values.get(field), Decimal)
-    ) < 0 and values.get("tax"):
-        return False  # their signs differ
+    tax, printed_total = values.get("tax"), values["total"]
+    if isinstance(tax, Decimal) and isinstance(printed_total, Decimal) and tax * printed_total < 0:
+        return False
     total = _amount(values, "total")
     rest = total - _amount(values, "subtotal") - _amount(values, "tax")
     # A total may be rounded to a whole unit or to five cents.

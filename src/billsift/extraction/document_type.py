@@ -9,6 +9,7 @@ from billsift.extraction.options import Option
 from billsift.features.sheet import Sheet
 from billsift.fields import DOCUMENT_TYPES, Value
 from billsift.model.heads import Scores
+from billsift.model.odds import softmax
 from billsift.values.locales import load
 from billsift.values.names import is_legal_form
 
@@ -40,6 +41,5 @@ def document_types(scores: Scores, titles: set[str], total: Value | None) -> lis
     logits[DOCUMENT_TYPES.index("credit_note")] += (
         _TITLE_SAYS * (titles == {"credit_note"}) + _NEGATIVE_TOTAL * negative
     )
-    weights = np.exp(logits - logits.max())
-    options = [Option(name, float(share)) for name, share in zip(DOCUMENT_TYPES, weights / weights.sum(), strict=True)]
+    options = [Option(name, float(share)) for name, share in zip(DOCUMENT_TYPES, softmax(logits), strict=True)]
     return sorted(options, key=lambda option: -option.probability)

@@ -1,6 +1,7 @@
 """An e-invoice's values, held against what its page shows."""
 
 from dataclasses import replace
+from decimal import Decimal
 
 from billsift.fields import FIELDS
 from billsift.invoice import Invoice, Reason
@@ -11,14 +12,9 @@ _SURE = 0.8
 
 
 def _comparable(value: object) -> object:
-    # XML gives a credit note's amounts as positive, however the page prints them.
-    return (
-        "".join(value.split()).casefold()
-        if isinstance(value, str)
-        else abs(value)
-        if hasattr(value, "__abs__")
-        else value
-    )
+    if isinstance(value, Decimal):
+        return abs(value)  # XML gives a credit note's amounts as positive, however the page prints them
+    return "".join(value.split()).casefold() if isinstance(value, str) else value
 
 
 def _is_refund(shown: Invoice) -> bool:

@@ -12,6 +12,7 @@ import numpy as np
 from billsift.features.evidence import Evidence
 from billsift.fields import KINDS, Value
 from billsift.model.heads import CHOICES, Scores
+from billsift.model.odds import softmax
 from billsift.values.names import same_party
 from billsift.values.terms import parse_terms
 from billsift.values.text import letters
@@ -97,10 +98,8 @@ def field_options(evidence: Evidence, scores: Scores) -> dict[str, list[Option]]
     summed = np.full(len(CHOICES), -np.inf, dtype=np.float32)
     summed[CHOICES.index("tax")] = scores.summed_tax
     logits = np.vstack([scores.choices, scores.absent, summed], dtype=np.float64).T
-    weights = np.exp(np.maximum(logits - logits.max(axis=1, keepdims=True), -50))
-    table = weights / weights.sum(axis=1, keepdims=True)
     result = {}
-    for field, row in zip(CHOICES, table, strict=True):
+    for field, row in zip(CHOICES, softmax(logits), strict=True):
         options = [Option(None, float(row[-2]))]
         likely = np.flatnonzero(row[:-2] > _NEGLIGIBLE)
         for probability, index in sorted(zip((-row[likely]).tolist(), likely.tolist(), strict=True))[:_MOST_CANDIDATES]:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from billsift.extraction.options import Option
 from billsift.features.bag import Numbers
 from billsift.features.evidence import Evidence
+from billsift.model.odds import softmax
 
 _FROM_FEATURES = (
     "legal_form",
@@ -44,6 +45,5 @@ def vendor_signs(evidence: Evidence, numbers: Numbers, options: Mapping[str, lis
 
 def reweigh(options: list[Option], signs: NDArray[np.float64], weights: Mapping[str, float]) -> list[Option]:
     logits = signs @ [weights.get(name, 0.0) for name in SIGNS]
-    odds = np.exp(logits - logits.max())
-    weighed = [replace(o, probability=float(share)) for o, share in zip(options, odds / odds.sum(), strict=True)]
+    weighed = [replace(o, probability=float(share)) for o, share in zip(options, softmax(logits), strict=True)]
     return sorted(weighed, key=lambda option: -option.probability)

@@ -15,6 +15,7 @@ from billsift.learning.row_alignment import UNKNOWN
 from billsift.model import heads
 from billsift.model.heads import CHOICES, IMPOSSIBLE, Floats, of_right_type
 from billsift.model.network import Sets
+from billsift.model.odds import sigmoid
 
 _BEST_SHARE = 0.25  # of a field's loss that asks for the label's first reading and exact span
 _PAGE_SHARE, _ROLE_SHARE = 0.3, 0.4
@@ -73,7 +74,7 @@ def measure_loss(batch: Batch, page_logits: Floats, candidate_logits: Floats, in
     rows = np.array([max(np.count_nonzero(target.roles[:, 0] == 1), 3) for target in targets], dtype=np.float32)
     weight = (roles != UNKNOWN) * (_ROLE_SHARE * np.sqrt(3 / rows))[batch.graph.invoices.ids, None]
     role_loss = float(((np.logaddexp(0, role_logits) - (roles == 1) * role_logits) * weight).sum())
-    by_role = (0.5 + 0.5 * np.tanh(role_logits / 2) - (roles == 1)) * weight
+    by_role = (sigmoid(role_logits) - (roles == 1)) * weight
 
     by_absent, by_summed = by_choice[candidates : candidates + invoices], by_choice[-invoices:, [_TAX]]
     return Loss(

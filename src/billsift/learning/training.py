@@ -23,11 +23,9 @@ FRESH_RATE, ADAPTING_RATE = 3e-3, 7e-4
 ADAPTING_EPOCHS, MOST_ADAPTING_EXAMPLES = 6, 20_000
 
 
-def load_examples(
-    labels: Sequence[Label], options: Options, workers: int | None = None
-) -> list[Example | BillsiftError]:
+def load_examples(labels: Sequence[Label], options: Options) -> list[Example | BillsiftError]:
     """For each label its example, or why there is none."""
-    with Pool(workers) as pool:
+    with Pool() as pool:
         results = pool.map(partial(build_example, options=options), labels)
         return list(tqdm(results, "reading", len(labels), unit="file", disable=None, leave=False))
 
@@ -48,17 +46,11 @@ def train_network(vocabulary: Vocabulary, examples: Sequence[Example], epochs: f
     return _descend(start, Batcher(vocabulary, examples), order, FRESH_RATE, random)
 
 
-def adapt(
-    base: NeuralModel,
-    examples: Sequence[Example],
-    replay: Sequence[Example] = (),
-    epochs: float = ADAPTING_EPOCHS,
-    rate: float = ADAPTING_RATE,
-) -> NeuralModel:
+def adapt(base: NeuralModel, examples: Sequence[Example], replay: Sequence[Example] = ()) -> NeuralModel:
     """Continue training on `examples`, mixed one to one with `replay`, so that what they lack is not forgotten."""
     if examples[0].inputs != base.inputs:
         raise UsageError("this model was trained on other features than today's: adapt the shipped model instead")
-    length = min(int(epochs * len(examples)), MOST_ADAPTING_EXAMPLES)
+    length = min(ADAPTING_EPOCHS * len(examples), MOST_ADAPTING_EXAMPLES)
     networks = []
     for seed, start in enumerate(base.networks):
         random = np.random.default_rng(seed)
@@ -66,5 +58,5 @@ def adapt(
         replayed = [replay[index] for index in _shuffled(len(replay), length, random)] if replay else []
         if replayed:
             order = np.column_stack([order, len(examples) + np.arange(length)]).ravel()
-        networks.append(_descend(start, Batcher(base.vocabulary, [*examples, *replayed]), order, rate, random))
+        networks.append(_descend(start, Batcher(base.vocabulary, [*examples, *replayed]), order, ADAPTING_RATE, random))
     return replace(base, networks=networks, trained_on=base.trained_on | {example.digest for example in examples})

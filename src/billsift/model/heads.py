@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from billsift.features.candidates import AMOUNT, DATE, IDENTIFIER, TERMS, TEXT
 from billsift.fields import DOCUMENT_TYPES, FIELDS, KINDS
+from billsift.model.odds import sigmoid
 
 Floats = NDArray[np.floating]
 
@@ -52,4 +53,4 @@ class Scores:
 
     def role(self, name: str) -> Floats:
         """The probability that each candidate has this role."""
-        return 0.5 + 0.5 * np.tanh(self.roles[:, ROLES.index(name)] / 2)
+        return sigmoid(self.roles[:, ROLES.index(name)])

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from billsift.fields import CORE
 from billsift.model.container import Arrays
 from billsift.model.heads import IMPOSSIBLE
+from billsift.model.odds import sigmoid, softmax
 
 Method = Literal["nb", "logistic", "svm"]
 METHODS: tuple[Method, ...] = get_args(Method)
@@ -37,12 +38,9 @@ class LinearModel:
         """Tokens x CLASSES, from each token's features: the joint log-likelihood, or the decision value."""
         return np.array([self.weights[self._known(features)].sum(axis=0) for features in tokens]) + self.biases
 
-    def strengths(self, scores: Doubles) -> Doubles:
+    def strengths(self, scores: Doubles) -> NDArray[np.floating]:
         """Scores from 0 to 1 that compare between tokens. They are not calibrated."""
-        if self.method != "nb":
-            return 0.5 + 0.5 * np.tanh(scores / 2)
-        likelihoods = np.exp(scores - scores.max(axis=1, keepdims=True))
-        return likelihoods / likelihoods.sum(axis=1, keepdims=True)
+        return softmax(scores) if self.method == "nb" else sigmoid(scores)
 
     def strongest(self, field: str, count: int, among: Iterable[str] | None = None) -> list[tuple[str, float]]:
         """The features that speak most for a field. Naive Bayes' weights only have meaning against Other's."""
