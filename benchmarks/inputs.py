@@ -11,10 +11,10 @@ from reportlab.pdfgen.canvas import Canvas
 from billsift.batch.sources import find_sources
 from billsift.errors import UnreadableError
 from billsift.reading.formats import detect
-from billsift.reading.pdf import load_page, open_pdf
+from billsift.reading.pdf.file import load_page, open_pdf
+from billsift.reading.pdf.text_layer import read_text_layer
+from billsift.reading.pdf.triage import contents_of, needs_ocr
 from billsift.reading.render import render_page
-from billsift.reading.text_layer import read_text_layer
-from billsift.reading.triage import contents_of, needs_ocr
 from billsift.synth.samples import generate, write_samples
 
 A4_AT_200_DPI = 2339

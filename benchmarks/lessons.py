@@ -12,15 +12,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from billsift.document import Document, Options
+from billsift.document import Document
 from billsift.extraction.extractor import Extractor
-from billsift.extraction.lessons import Lesson, Lessons
 from billsift.fields import CORE
-from billsift.learning.examples import read_labelled
-from billsift.learning.labels import Label, read_labels
-from billsift.learning.matching import Tally, judge
-from billsift.learning.teaching import teach_label
+from billsift.labels.files import read_labelled
+from billsift.labels.labels import Label, read_labels
+from billsift.labels.matching import Tally, judge
+from billsift.lessons.lesson import Lesson, Lessons
+from billsift.lessons.teaching import teach_label
 from billsift.model.storage import GENERATED_ONLY, load_model
+from billsift.options import Options
 from billsift.synth import generate
 
 OPTIONS = Options(ignore_xml=True)

@@ -35,7 +35,7 @@ def fill(data, count):
     from billsift.reading.reader import read_document
     from billsift.store import documents, flags, invoices, lessons, review
     from billsift.store.folder import Folder
-    from billsift.store.readings import Reading
+    from billsift.store.readings import StoredReading
     from billsift.synth import generate
 
     extractor, originals = Extractor(), []
@@ -43,7 +43,7 @@ def fill(data, count):
         content = generate(seed, vendor_seed=seed).data
         document = read_document(content)
         (invoice,) = extractor.extract_document(document, [[page.number for page in document.pages]])
-        originals.append((content, invoice, Reading.of(document, {})))
+        originals.append((content, invoice, StoredReading.of(document, {})))
     with Folder(data).owned() as folder, folder.database.write() as db:
         for serial in range(count):
             content, invoice, reading = originals[serial % len(originals)]

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from benchmarks.lessons import FIRST_VENDOR, OPTIONS, Labelled, by_layout, generated, read_all
 from billsift.extraction.analysis import ScoredPage, score_page
 from billsift.extraction.extractor import Extractor
-from billsift.extraction.splitting import split
+from billsift.extraction.splitting.boundaries import split
 from billsift.model.neural import NeuralModel
 from billsift.model.storage import GENERATED_ONLY
 

@@ -13,11 +13,11 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
+from billsift.evaluation.trials import Miss, Trial, summarise
 from billsift.fields import CORE
 from billsift.invoice import Invoice
-from billsift.learning.evaluation import Miss, Trial, summarise
-from billsift.learning.labels import read_labels
-from billsift.learning.matching import judge
+from billsift.labels.labels import read_labels
+from billsift.labels.matching import judge
 
 EDGES = (0, 0.5, 0.7, 0.85, 0.93, 0.97, 0.99, 1.0001)
 

@@ -19,19 +19,20 @@ from billsift.batch.resources import ONE_THREAD, default_workers
 os.environ.update(ONE_THREAD)
 
 from billsift.cli.labelled import replay_examples
-from billsift.document import Options
-from billsift.learning import training
-from billsift.learning.batches import build_vocabulary
-from billsift.learning.examples import Example
-from billsift.learning.folds import assign_folds, layout_of
-from billsift.learning.labels import Label, read_labels
-from billsift.learning.out_of_fold import out_of_fold
+from billsift.evaluation.folds import assign_folds, layout_of
+from billsift.labels.labels import Label, read_labels
 from billsift.model.neural import NeuralModel
 from billsift.model.storage import GENERATED_ONLY, SHIPPED, load_neural, save_model
+from billsift.options import Options
 from billsift.synth import write_samples
+from billsift.training.batches import build_vocabulary
+from billsift.training.examples import Example
+from billsift.training.networks import MIN_LAYOUTS, VOCABULARY_SIZE, adapt, load_examples, train_network
+from billsift.training.out_of_fold import out_of_fold
 
 OPTIONS = Options(ignore_xml=True)
-FOLDS, STAND_INS = 5, 300
+FOLDS = 5
+STAND_INS = 300
 
 
 def generated(folder: Path, count: int, seed: int, scan_share: float) -> list[Label]:
@@ -42,13 +43,13 @@ def generated(folder: Path, count: int, seed: int, scan_share: float) -> list[La
 
 
 def readable(labels: list[Label]) -> list[Example]:
-    return [example for example in training.load_examples(labels, OPTIONS) if isinstance(example, Example)]
+    return [example for example in load_examples(labels, OPTIONS) if isinstance(example, Example)]
 
 
 def train_one(args: argparse.Namespace) -> None:
     examples = pickle.loads((args.work / "examples.pickle").read_bytes())
-    vocabulary = build_vocabulary(examples, training.MIN_LAYOUTS, training.VOCABULARY_SIZE)
-    weights = training.train_network(vocabulary, examples, args.epochs, seed=args.network)
+    vocabulary = build_vocabulary(examples, MIN_LAYOUTS, VOCABULARY_SIZE)
+    weights = train_network(vocabulary, examples, args.epochs, seed=args.network)
     save_model(args.work / f"network{args.network}", NeuralModel(vocabulary, examples[0].inputs, [weights]))
 
 
@@ -90,7 +91,7 @@ def main() -> None:
     results = (json.dumps(invoice.to_dict()) + "\n" for trial in trials for invoice in trial.invoices)
     (args.work / "out-of-fold.jsonl").write_text("".join(results), encoding="utf-8")
     save_model(GENERATED_ONLY, replace(base, calibration=calibration))
-    save_model(SHIPPED, replace(training.adapt(base, readable(labels), replay), calibration=calibration))
+    save_model(SHIPPED, replace(adapt(base, readable(labels), replay), calibration=calibration))
     print(f"Wrote {SHIPPED}, {GENERATED_ONLY} and {args.work / 'out-of-fold.jsonl'}")
 
 

@@ -4,8 +4,8 @@ import io
 
 from reportlab.pdfgen.canvas import Canvas
 
-from billsift.document import Options
 from billsift.extraction.extractor import Extractor
+from billsift.options import Options
 
 US = ("Harbor Tools LLC", "120 Dock Street", "Portland, OR 97201")
 TOTALS = (("Subtotal", "100.00"), ("Sales tax", "8.00"), ("Total", "$108.00"))

@@ -12,11 +12,11 @@ from billsift.batch.job import Job
 from billsift.batch.pool import Pool
 from billsift.batch.run import run_batch
 from billsift.batch.sources import Input, find_sources
-from billsift.document import Options
 from billsift.errors import BillsiftError, UnreadableError, UsageError
-from billsift.export.duplicates import DuplicateFinder
-from billsift.export.vendors import VendorList
 from billsift.invoice import Invoice
+from billsift.options import Options
+from billsift.vendors.duplicates import DuplicateFinder
+from billsift.vendors.vendor_list import VendorList
 
 # Workers stay this long after a batch, so that calls in a loop do not each load the model.
 IDLE_SECONDS = 20

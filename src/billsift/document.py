@@ -1,8 +1,7 @@
 """What reading yields: pages of words, the same from a text layer and from OCR."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Protocol
 
 from billsift.geometry import Box, Transform
 
@@ -41,8 +40,11 @@ class Page:
         return Box(*[0.0 if edge <= 0 else 1.0 if edge > 1 else round(float(edge), 4) for edge in edges])
 
 
-# Reads one box of an OCR page again, in several ways: (page number, box) -> (text, confidence) for each way.
-Rereader = Callable[[int, Box], list[tuple[str, float]]]
+class Rereader(Protocol):
+    """Reads parts of a document's scanned pages a second time."""
+
+    def read_box(self, page: int, box: Box) -> list[tuple[str, float]]:
+        """The text in the box with its confidence, once for each way of enlarging it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,14 +53,4 @@ class Document:
 
     pages: tuple[Page, ...]
     xml: bytes | None = None  # a bare or embedded e-invoice
-    reread: Rereader | None = field(default=None, compare=False, repr=False)
-
-
-@dataclass(frozen=True, slots=True)
-class Options:
-    """How to read and interpret files."""
-
-    password: str | None = field(default=None, repr=False)
-    ignore_xml: bool = False
-    date_order: Literal["dmy", "mdy"] | None = None
-    ocr: Literal["ppocr", "tesseract"] = "ppocr"
+    rereader: Rereader | None = field(default=None, compare=False, repr=False)

@@ -5,11 +5,11 @@ from bills import page, pdf
 from reading.specimens import zipped
 
 from billsift.cli.main import main
-from billsift.document import Options
+from billsift.evaluation.trials import try_label
 from billsift.extraction.extractor import Extractor
-from billsift.learning.evaluation import try_label
-from billsift.learning.examples import build_example
-from billsift.learning.labels import Label
+from billsift.labels.labels import Label
+from billsift.options import Options
+from billsift.training.examples import build_example
 
 BILL = pdf(page())
 
@@ -37,7 +37,7 @@ def test_a_bug_costs_one_document_of_an_archive(folder, monkeypatch):
 
 def test_a_bug_is_a_message_in_explain_train_and_evaluate(folder, monkeypatch, capsys):
     monkeypatch.setattr(Extractor, "extract_document", bug)
-    monkeypatch.setattr("billsift.learning.examples.align", bug)
+    monkeypatch.setattr("billsift.training.examples.align", bug)
     label = Label(folder / "a.pdf")
     assert main(["explain", "a.pdf"]) == 1 and "please report it" in capsys.readouterr().err
     assert "please report it" in str(build_example(label, Options()))

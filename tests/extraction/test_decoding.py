@@ -1,22 +1,23 @@
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
+from types import SimpleNamespace
 
 import pytest
 from bills import page, pdf
 
-from billsift.extraction.decoding import decode
+from billsift.extraction.decoding.hypotheses import Hypothesis
+from billsift.extraction.decoding.joint import decode
 from billsift.extraction.extractor import Extractor
-from billsift.extraction.options import Option
 from billsift.model.heads import CHOICES
 from billsift.reading.reader import read_document
 
 
 def decoded(**given):
     places = iter(range(100))
-    options = {field: [Option(None, 1.0)] for field in CHOICES}
+    options = {field: [Hypothesis(None, 1.0)] for field in CHOICES}
     options |= {
-        field: [Option(value, share, (next(places),)) for value, share in pairs] for field, pairs in given.items()
+        field: [Hypothesis(value, share, (next(places),)) for value, share in pairs] for field, pairs in given.items()
     }
     return decode(options, None)
 
@@ -38,9 +39,9 @@ def test_terms_pick_the_due_date():
 
 
 def test_one_span_fills_one_field():
-    options = {field: [Option(None, 1.0)] for field in CHOICES}
-    options["invoice_number"] = [Option("77", 0.99, (1,)), Option(None, 0.01)]
-    options["po_number"] = [Option("77", 0.6, (1,)), Option(None, 0.4)]
+    options = {field: [Hypothesis(None, 1.0)] for field in CHOICES}
+    options["invoice_number"] = [Hypothesis("77", 0.99, (1,)), Hypothesis(None, 0.01)]
+    options["po_number"] = [Hypothesis("77", 0.6, (1,)), Hypothesis(None, 0.4)]
     result = decode(options, None)
     assert (result["invoice_number"][0].value, result["po_number"][0].value) == ("77", None)
 
@@ -54,7 +55,11 @@ def test_a_total_that_breaks_the_sums_is_read_again(second_look, total):
     def reread(number, box):
         return [(by_box[box].replace("$103.00", second_look), 0.99)] * 3
 
-    scanned = replace(document, pages=(replace(document.pages[0], words=tuple(words), source="ocr"),), reread=reread)
+    scanned = replace(
+        document,
+        pages=(replace(document.pages[0], words=tuple(words), source="ocr"),),
+        rereader=SimpleNamespace(read_box=reread),
+    )
     (invoice,) = Extractor().extract_document(scanned)
     assert invoice.total.value == total
     assert ("check_failed" in [reason.code for reason in invoice.reasons]) == (total == 103)

@@ -4,9 +4,9 @@ import pypdfium2
 import pytest
 from bills import ROWS, US, page, pdf, value
 
+from billsift.candidates.page_layout import PageLayout
 from billsift.extraction.extractor import Extractor
-from billsift.extraction.splitting_facts import page_marker
-from billsift.features.sheet import Sheet
+from billsift.extraction.splitting.page_facts import page_marker
 from billsift.reading.reader import read_document
 from billsift.synth import generate
 
@@ -110,7 +110,7 @@ def test_generated_invoices_joined_into_one_pdf():
     ],
 )
 def test_page_markers(text, marker):
-    assert page_marker(Sheet(read_document(pdf(lines("Harbor Tools", text))).pages[0])) == marker
+    assert page_marker(PageLayout(read_document(pdf(lines("Harbor Tools", text))).pages[0])) == marker
 
 
 def test_a_copy_does_not_double_the_rows():

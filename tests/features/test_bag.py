@@ -4,20 +4,20 @@ from bills import page, pdf
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from billsift.candidates.invoice_context import InvoiceContext
+from billsift.candidates.page_layout import PageLayout
 from billsift.document import Document, Page, Word
 from billsift.extraction.extractor import Extractor
 from billsift.features.bag import invoice_bag, page_bag
 from billsift.features.context import RULES
-from billsift.features.evidence import Evidence
-from billsift.features.sheet import Sheet
 from billsift.reading.reader import read_document
 from billsift.values.ocr_slips import mend
 
 
 def test_each_rule_holds_the_words_in_its_direction():
-    sheet = Sheet(read_document(pdf(page())).pages[0])
-    bag, whole = page_bag(sheet), invoice_bag(Evidence([sheet]))
-    texts = [candidate.text for candidate in sheet.candidates]
+    layout = PageLayout(read_document(pdf(page())).pages[0])
+    bag, whole = page_bag(layout), invoice_bag(InvoiceContext([layout]))
+    texts = [candidate.text for candidate in layout.candidates]
 
     def words(text, rule):
         return " ".join(bag.tokens[slice(*bag.ranges[texts.index(text), list(RULES).index(rule)])])
@@ -79,7 +79,7 @@ def test_any_page_gives_a_result_with_sound_confidences(specs, source):
 def test_a_line_that_recurs_takes_its_own_following_line():
     def texts(following):
         words = (Word("Harbor", 0, 0, 30, 10), Word("Tools", 33, 0, 58, 10), Word(following, 0, 11, 40, 21))
-        return {candidate.text for candidate in Sheet(Page(1, 600, 800, words)).candidates}
+        return {candidate.text for candidate in PageLayout(Page(1, 600, 800, words)).candidates}
 
     assert texts("Trading") == {"Harbor Tools", "Harbor Tools Trading", "Trading"}
     assert texts("Limited") == {"Harbor Tools", "Harbor Tools Limited", "Limited"}

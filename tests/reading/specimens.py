@@ -10,8 +10,8 @@ from PIL import Image
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
-from billsift.document import Options
 from billsift.geometry import Box
+from billsift.options import Options
 from billsift.reading.reader import read_document
 from billsift.reading.render import render_page
 

@@ -19,7 +19,7 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 resource.setrlimit(resource.RLIMIT_DATA, (700_000_000,) * 2)
 resource.setrlimit(resource.RLIMIT_CPU, (5, 5))
 from billsift.errors import LimitError
-from billsift.reading.members import members
+from billsift.reading.containers.members import members
 from billsift.reading.reader import read_document
 for _, content in members(sys.stdin.buffer.read()):
     try:

@@ -4,7 +4,7 @@ import pytest
 from reading.specimens import invoice, pdf, picture, saved, zipped
 
 from billsift.errors import NotADocumentError, PasswordError, UnreadableError
-from billsift.reading.members import members
+from billsift.reading.containers.members import members
 
 PDF = pdf(invoice)
 

@@ -18,8 +18,8 @@ from reading.specimens import (
     total_at,
 )
 
-from billsift.document import Options
 from billsift.errors import UsageError
+from billsift.options import Options
 from billsift.reading.ocr.deskew import straighten
 from billsift.reading.reader import read_document
 from billsift.reading.render import render_page
@@ -110,7 +110,7 @@ def test_close_table_cells_stay_apart():
 def test_reading_a_box_again(engine):
     document = read_document(saved(turned(183)), Options(ocr=engine))
     assert texts(document.pages[0]) == WORDS
-    readings = document.reread(1, box_of(document.pages[0], "A-20417"))
+    readings = document.rereader.read_box(1, box_of(document.pages[0], "A-20417"))
     assert len(readings) >= 3
     assert all(text == "A-20417" and confidence > 0.5 for text, confidence in readings)
 

@@ -5,8 +5,8 @@ import pytest
 from reading.specimens import WORDS, box_of, invoice, page_of, pdf, picture, saved, scan, texts
 from reportlab.lib.pdfencrypt import StandardEncryption
 
-from billsift.document import Options
 from billsift.errors import PasswordError, UnreadableError
+from billsift.options import Options
 from billsift.reading import cache
 from billsift.reading.formats import looks_like_document
 from billsift.reading.reader import read_document
@@ -33,7 +33,7 @@ def test_the_choice_of_ocr_is_made_for_each_page():
 def test_200_pages():
     document = read_document(pdf(*[invoice] * 200))
     assert [texts(page) for page in document.pages] == [WORDS] * 200
-    assert document.reread is None
+    assert document.rereader is None
 
 
 def test_bytes_before_the_pdf_header():
@@ -115,4 +115,4 @@ def test_the_cache_gives_the_same_document_without_ocr(tmp_path, monkeypatch):
     monkeypatch.delattr(cache, "read_document")
     second = cache.read_cached(data, Options(), tmp_path)
     assert second == first
-    assert second.reread(1, box_of(second.pages[0], "205.75"))[0][0] == "205.75"
+    assert second.rereader.read_box(1, box_of(second.pages[0], "205.75"))[0][0] == "205.75"

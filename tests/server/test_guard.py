@@ -8,7 +8,7 @@ from server.served import Served, eventually
 
 from billsift.errors import UsageError
 from billsift.server.routes.pages import STATIC
-from billsift.server.settings import Settings
+from billsift.server.settings import ServerSettings
 
 TOKEN = "a-secret-of-some-length"
 FORM = {"content-type": "multipart/form-data; boundary=cut"}
@@ -28,7 +28,7 @@ def strict(tmp_path_factory):
 )
 def test_anything_but_loopback_needs_a_good_token(tmp_path, settings):
     with pytest.raises(UsageError, match="token"):
-        Settings(tmp_path, **settings)
+        ServerSettings(tmp_path, **settings)
 
 
 def test_the_default_is_loopback(served):

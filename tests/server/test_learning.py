@@ -6,7 +6,7 @@ from server.served import eventually, value
 from server.stationery import invoice_pdf, overlooked, references
 
 import billsift
-from billsift.learning.labels import read_labels
+from billsift.labels.labels import read_labels
 
 
 def teach(served, vendor, serials):

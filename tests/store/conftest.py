@@ -9,7 +9,7 @@ from billsift.fields import FIELDS
 from billsift.invoice import FieldValue, Invoice
 from billsift.store import documents, invoices, review
 from billsift.store.folder import Folder
-from billsift.store.readings import Reading
+from billsift.store.readings import StoredReading
 
 
 class Shelf:
@@ -41,7 +41,7 @@ class Shelf:
         with self.write() as db:
             documents.add(db, sha256, f"file-{self.made}.pdf", packed=False)
             member = documents.tasks(db, 1)[0].member
-            documents.finish(db, member, documents.Outcome(found, Reading.of(Document(pages), {}), len(pages)))
+            documents.finish(db, member, documents.Outcome(found, StoredReading.of(Document(pages), {}), len(pages)))
             return [part["id"] for part in invoices.parts_of(db, member)]
 
     def ask(self, function, *args):

@@ -6,7 +6,7 @@ from decimal import Decimal
 import pytest
 
 from billsift.invoice import Reason
-from billsift.learning.labels import read_labels
+from billsift.labels.labels import read_labels
 from billsift.store import exports, review
 from billsift.store.errors import ConflictError
 from billsift.store.labels import write_labels

@@ -3,7 +3,8 @@ import pytest
 from billsift.store.errors import ConflictError
 from billsift.store.flags import flags_of
 
-USUAL, OTHER = "DE89370400440532013000", "GB82WEST12345698765432"
+USUAL = "DE89370400440532013000"
+OTHER = "GB82WEST12345698765432"
 
 
 def flags(shelf, id):

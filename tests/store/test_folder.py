@@ -2,6 +2,7 @@ import io
 import os
 import sqlite3
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 
@@ -11,7 +12,7 @@ from billsift.geometry import Box
 from billsift.store import schema
 from billsift.store.database import scalar
 from billsift.store.folder import Folder
-from billsift.store.readings import Reading, recording
+from billsift.store.readings import StoredReading, recording
 
 
 def test_commits_are_synced(shelf):
@@ -74,9 +75,11 @@ def test_a_newer_or_damaged_database_is_refused(tmp_path):
 
 def test_a_reading_replays_its_second_looks():
     page = Page(1, 600, 800, (Word("l20.00", 1, 2, 30, 12, 0.5),), "ocr")
-    document, rereads = recording(Document((page,), b"<xml/>", lambda page, box: [("120.00", 0.9)]))
-    document.reread(1, Box(1, 2, 30, 12))
-    restored = Reading.of(document, rereads).document()
+    document, rereads = recording(
+        Document((page,), b"<xml/>", SimpleNamespace(read_box=lambda page, box: [("120.00", 0.9)]))
+    )
+    document.rereader.read_box(1, Box(1, 2, 30, 12))
+    restored = StoredReading.of(document, rereads).document()
     assert restored == document
-    assert restored.reread(1, Box(1, 2, 30, 12)) == [("120.00", 0.9)]
-    assert restored.reread(1, Box(100, 2, 130, 12)) == []
+    assert restored.rereader.read_box(1, Box(1, 2, 30, 12)) == [("120.00", 0.9)]
+    assert restored.rereader.read_box(1, Box(100, 2, 130, 12)) == []

@@ -3,7 +3,7 @@
 import json
 
 from billsift.document import Page, Word
-from billsift.learning.labels import read_labels
+from billsift.labels.labels import read_labels
 from billsift.synth import generate
 
 

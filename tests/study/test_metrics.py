@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from sklearn.metrics import f1_score
 
-from billsift.study.claims import verdict
-from billsift.study.experiments import turning_point
-from billsift.study.metrics import confusion_of, describe, weighted_f1
+from billsift.paper.study.claims import verdict
+from billsift.paper.study.experiments import turning_point
+from billsift.paper.study.metrics import confusion_of, describe, weighted_f1
 
 
 def test_a_worked_example():

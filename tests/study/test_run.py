@@ -6,12 +6,12 @@ import pytest
 from study.paper_pages import write_invoices
 
 from billsift.cli.main import main
-from billsift.document import Options
-from billsift.learning.paper_examples import read_tokens
-from billsift.learning.paper_training import train_paper_method
-from billsift.model.linear import METHODS
+from billsift.options import Options
+from billsift.paper.examples import read_tokens
+from billsift.paper.linear import METHODS
+from billsift.paper.study.ocr_cost import digital_sample, ocr_cost
+from billsift.paper.training import train_paper_method
 from billsift.reading.ocr import scans
-from billsift.study.ocr_cost import digital_sample, ocr_cost
 
 
 @pytest.fixture(scope="module")

@@ -4,13 +4,13 @@ import numpy as np
 from scipy.sparse import csr_matrix
 from sklearn.naive_bayes import MultinomialNB
 
-from billsift.learning.classifiers import PAPER_SETTINGS
-from billsift.learning.folds import assign_folds
-from billsift.learning.paper_examples import TokenTable
-from billsift.study.experiments import rule_effects, tune
-from billsift.study.metrics import weighted_f1
-from billsift.study.validation import make_folds
-from billsift.study.wrappers import forward_search, recursive_elimination
+from billsift.evaluation.folds import assign_folds
+from billsift.paper.classifiers import PAPER_SETTINGS
+from billsift.paper.examples import TokenTable
+from billsift.paper.study.experiments import rule_effects, tune
+from billsift.paper.study.metrics import weighted_f1
+from billsift.paper.study.validation import make_folds
+from billsift.paper.study.wrappers import forward_search, recursive_elimination
 
 LAYOUTS = [f"layout {document // 2}" for document in range(30)]
 HOMES = assign_folds(LAYOUTS, 3)

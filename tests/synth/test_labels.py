@@ -8,10 +8,10 @@ from itertools import combinations
 import pytest
 from stdnum import iban
 
-from billsift.synth.blocks import Text
-from billsift.synth.columns import item_cells
+from billsift.synth.content.vocabulary import LANGUAGES, word_lists
+from billsift.synth.drawing.blocks import Text
 from billsift.synth.samples import lay_out
-from billsift.synth.vocabulary import LANGUAGES, word_lists
+from billsift.synth.sections.columns import item_cells
 
 
 @pytest.fixture(scope="module")

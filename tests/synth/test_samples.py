@@ -10,7 +10,7 @@ from PIL import Image
 
 from billsift.cli.main import main
 from billsift.synth import KINDS, generate, write_samples
-from billsift.synth.vocabulary import LANGUAGES, word_lists
+from billsift.synth.content.vocabulary import LANGUAGES, word_lists
 
 DIGEST = """
 import hashlib

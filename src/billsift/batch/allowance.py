@@ -4,9 +4,9 @@ import io
 from contextlib import suppress
 
 from billsift.batch import worker
+from billsift.reading.containers.members import members
 from billsift.reading.formats import detect
-from billsift.reading.members import members
-from billsift.reading.pdf import open_pdf
+from billsift.reading.pdf.file import open_pdf
 
 SECONDS_A_PAGE = 20
 

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from billsift.batch.sources import Source
-from billsift.document import Options
 from billsift.errors import UnreadableError, UsageError, faults_as_unreadable
 from billsift.extraction.collector import collector_paused
+from billsift.options import Options
 
 if TYPE_CHECKING:
     from billsift.batch.executor import Executor

@@ -45,7 +45,7 @@ class Pool(Executor):
         self._timeout, self._idle, self._directory = timeout, idle, directory
         self._calls: SimpleQueue[_Call | None] = SimpleQueue()
         self._lock = threading.Lock()
-        self._minders: dict[threading.Thread, Process] = {}
+        self._feeders: dict[threading.Thread, Process] = {}
         self._forked: list[Process] = []
         self._unfinished = 0
         self._closed = False
@@ -71,11 +71,11 @@ class Pool(Executor):
                 raise RuntimeError("the pool is closed")
             self._calls.put((future, function, args))
             self._unfinished += 1
-            if len(self._minders) < min(self._size, self._unfinished):
+            if len(self._feeders) < min(self._size, self._unfinished):
                 process = self._forked.pop() if self._forked else Process(self._timeout, self._directory)
-                minder = threading.Thread(target=self._mind, args=(process,), name="billsift-pool", daemon=True)
-                self._minders[minder] = process
-                minder.start()
+                feeder = threading.Thread(target=self._feed, args=(process,), name="billsift-pool", daemon=True)
+                self._feeders[feeder] = process
+                feeder.start()
         return future
 
     def share(self, file: Path) -> Path:
@@ -84,16 +84,16 @@ class Pool(Executor):
     def close(self) -> None:
         with self._lock:
             self._closed = True
-            minders = dict(self._minders)
+            feeders = dict(self._feeders)
         while self._forked:
             self._forked.pop().stop()
-        for process in minders.values():
+        for process in feeders.values():
             process.retire()
             self._calls.put(None)
-        for minder in minders.keys() - {threading.current_thread()}:
-            minder.join()
+        for feeder in feeders.keys() - {threading.current_thread()}:
+            feeder.join()
 
-    def _mind(self, process: Process) -> None:
+    def _feed(self, process: Process) -> None:
         """Feed one process. Linux ties a child's life to the thread that started it, so this thread outlives it."""
         while call := self._next_call():
             future, function, args = call
@@ -123,5 +123,5 @@ class Pool(Executor):
             except Empty:
                 with self._lock:
                     if self._calls.empty():
-                        del self._minders[threading.current_thread()]
+                        del self._feeders[threading.current_thread()]
                         return None

@@ -12,7 +12,7 @@ from billsift.cli.labelled import add_label_arguments, labels_of, replay_example
 from billsift.cli.reading_options import reading_options
 
 if TYPE_CHECKING:
-    from billsift.learning.evaluation import Trial
+    from billsift.evaluation.trials import Trial
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -27,9 +27,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def _table(trials: list["Trial"]) -> Iterator[str]:
+    from billsift.evaluation.misses import CAUSES
+    from billsift.evaluation.trials import summarise
     from billsift.fields import CORE, FIELDS
-    from billsift.learning.evaluation import summarise
-    from billsift.learning.misses import CAUSES
 
     summary = summarise(trials)
     rows = [(name, summary.fields[name], (name,)) for name in (*FIELDS, "line_items") if name in summary.fields]
@@ -55,12 +55,12 @@ def _misses(trials: list["Trial"]) -> Iterator[str]:
 
 def run(args: argparse.Namespace) -> int:
     labels, options = labels_of(args), reading_options(args)
-    from billsift.export.text import printable
+    from billsift.evaluation.folds import assign_folds, layout_of
+    from billsift.evaluation.trials import try_labels
     from billsift.extraction.extractor import Extractor
-    from billsift.learning.evaluation import try_labels
-    from billsift.learning.examples import digest
-    from billsift.learning.folds import assign_folds, layout_of
-    from billsift.learning.out_of_fold import out_of_fold
+    from billsift.labels.files import digest
+    from billsift.training.out_of_fold import out_of_fold
+    from billsift.values.printable import printable
 
     if args.folds is not None:
         folds = assign_folds([layout_of(label) for label in labels], args.folds)

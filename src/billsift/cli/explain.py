@@ -41,12 +41,12 @@ def _describe(invoice: "Invoice", features: Mapping[str, list[tuple[str, float]]
 
 
 def run(args: argparse.Namespace) -> int:
-    from billsift.export.text import printable
     from billsift.extraction.extractor import Extractor
+    from billsift.reading.containers.members import members
     from billsift.reading.limits import MAX_BYTES
-    from billsift.reading.members import members
     from billsift.reading.reader import read_document
     from billsift.reading.render import render_page
+    from billsift.values.printable import printable
 
     if not args.file.is_file():
         raise UsageError(f"there is no file {args.file}")

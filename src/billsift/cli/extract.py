@@ -82,10 +82,10 @@ def _extract(
     # Imported only now, while the workers start.
     from billsift.batch.progress import Progress
     from billsift.batch.run import run_batch
-    from billsift.export.duplicates import DuplicateFinder
-    from billsift.export.text import printable
-    from billsift.export.vendors import VendorList
     from billsift.export.writers import open_writer
+    from billsift.values.printable import printable
+    from billsift.vendors.duplicates import DuplicateFinder
+    from billsift.vendors.vendor_list import VendorList
 
     vendors = VendorList.load(args.vendors) if args.vendors else None
     duplicates = DuplicateFinder()

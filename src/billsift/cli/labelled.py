@@ -9,10 +9,12 @@ from billsift.cli.reading_options import add_reading_options
 from billsift.errors import require
 
 if TYPE_CHECKING:
-    from billsift.learning.examples import Example
-    from billsift.learning.labels import Label
+    from billsift.labels.labels import Label
+    from billsift.training.examples import Example
 
-_REPLAY_SEED, _REPLAY_PER_LABEL, _MOST_REPLAYED = 7, 6, 2000
+_REPLAY_SEED = 7
+_REPLAY_PER_LABEL = 6
+_MOST_REPLAYED = 2000
 
 
 def add_label_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,7 +28,7 @@ def labels_of(args: argparse.Namespace) -> list["Label"]:
     for module in ("scipy", "sklearn", "reportlab", "faker"):
         require(module, "train")
     from billsift.batch.output import check_safe_to_replace
-    from billsift.learning.labels import read_labels
+    from billsift.labels.labels import read_labels
 
     labels = [label for path in args.labels for label in read_labels(path, args.date_order)]
     if args.output:
@@ -38,11 +40,11 @@ def labels_of(args: argparse.Namespace) -> list["Label"]:
 def replay_examples(label_count: int) -> list["Example"]:
     """Generated invoices to mix into adaptation, so that the model keeps what the labels do not show."""
     from billsift.batch.resources import default_workers
-    from billsift.document import Options
-    from billsift.learning.examples import Example
-    from billsift.learning.labels import read_labels
-    from billsift.learning.training import load_examples
+    from billsift.labels.labels import read_labels
+    from billsift.options import Options
     from billsift.synth import write_samples
+    from billsift.training.examples import Example
+    from billsift.training.networks import load_examples
 
     count = min(_REPLAY_PER_LABEL * label_count, _MOST_REPLAYED)
     with tempfile.TemporaryDirectory() as folder:

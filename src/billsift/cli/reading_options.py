@@ -4,7 +4,7 @@ import argparse
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from billsift.document import Options
+    from billsift.options import Options
 
 
 def add_reading_options(parser: argparse.ArgumentParser) -> None:
@@ -16,6 +16,6 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
 
 
 def reading_options(args: argparse.Namespace) -> "Options":
-    from billsift.document import Options
+    from billsift.options import Options
 
     return Options(args.password, args.ignore_xml, args.date_order, args.ocr)

@@ -28,9 +28,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from billsift.server.settings import Settings
+    from billsift.server.settings import ServerSettings
 
-    settings = Settings(
+    settings = ServerSettings(
         data=args.data,
         host=args.host,
         allowed_hosts=tuple(args.allow_host),

@@ -9,7 +9,7 @@ from pathlib import Path
 from billsift.cli.labelled import add_label_arguments
 from billsift.cli.reading_options import reading_options
 from billsift.errors import UsageError, require
-from billsift.export.text import printable
+from billsift.values.printable import printable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -33,8 +33,8 @@ def _say(message: str) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.ocr_sample < 0:
         raise UsageError("--ocr-sample cannot be negative")
-    study = require("billsift.study.run", "study")
-    from billsift.learning.labels import read_labels
+    study = require("billsift.paper.study.run", "study")
+    from billsift.labels.labels import read_labels
 
     labels = [label for path in dict.fromkeys(args.labels) for label in read_labels(path, args.date_order)]
     try:

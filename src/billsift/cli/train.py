@@ -11,8 +11,8 @@ from billsift.cli.reading_options import reading_options
 from billsift.errors import BillsiftError
 
 if TYPE_CHECKING:
-    from billsift.learning.examples import Example
-    from billsift.learning.labels import Label
+    from billsift.labels.labels import Label
+    from billsift.training.examples import Example
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -23,8 +23,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def _usable(labels: Sequence["Label"], read: Sequence["Example | BillsiftError"]) -> list[tuple["Label", "Example"]]:
     """Names the files that cannot be read, and the values that are not on their pages."""
-    from billsift.export.text import printable
     from billsift.fields import to_text
+    from billsift.values.printable import printable
 
     usable = []
     for label, example in zip(labels, read, strict=True):
@@ -42,10 +42,10 @@ def _usable(labels: Sequence["Label"], read: Sequence["Example | BillsiftError"]
 
 def run(args: argparse.Namespace) -> int:
     labels, options = labels_of(args), reading_options(args)
-    from billsift.learning.adaptation import learn
-    from billsift.learning.paper_training import train_paper_method
-    from billsift.learning.training import load_examples
     from billsift.model.storage import save_model
+    from billsift.paper.training import train_paper_method
+    from billsift.training.adaptation import learn
+    from billsift.training.networks import load_examples
 
     usable = _usable(labels, load_examples(labels, options))
     if args.method:

@@ -1,1 +1,1 @@
-"""Results as tables and files, and what is worked out across a batch."""
+"""Results as tables and files."""

@@ -7,9 +7,9 @@ from typing import BinaryIO
 
 from billsift.export.base import Writer
 from billsift.export.rows import INVOICE_COLUMNS, invoice_row
-from billsift.export.text import printable
 from billsift.fields import KINDS, Value
 from billsift.invoice import Invoice
+from billsift.values.printable import printable
 
 # Where the list separator is a semicolon, Excel starts a new cell after each one, whatever the quoting.
 _FORMULA_START = re.compile(r'(^|;)(?=[\s"]*[=+\-@＝＋－＠])')

@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 
 from billsift.export.base import Writer
-from billsift.export.text import UNSAFE
 from billsift.invoice import Invoice, Json
+from billsift.values.printable import UNSAFE
 
 
 def json_schema() -> Json:

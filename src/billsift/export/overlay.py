@@ -7,8 +7,11 @@ from PIL import Image, ImageDraw, ImageFont
 from billsift.geometry import Box
 from billsift.invoice import Invoice
 
-_SURE, _DOUBTFUL, _ROW = "#15803d", "#c2410c", "#2563eb"
-_GAP, _MARGIN = 12, 3
+_SURE = "#15803d"
+_DOUBTFUL = "#c2410c"
+_ROW = "#2563eb"
+_GAP = 12
+_MARGIN = 3
 
 
 def _mark(draw: ImageDraw.ImageDraw, size: tuple[int, int], box: Box, colour: str, name: str = "") -> None:

@@ -1,10 +1,10 @@
 """An invoice as flat rows, the same for CSV and XLSX."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from decimal import Decimal
 
 from billsift.fields import FIELDS, Value
-from billsift.invoice import Invoice
+from billsift.invoice import Invoice, page_ranges
 
 Row = dict[str, Value | None]
 
@@ -25,17 +25,6 @@ TAX_COLUMNS = (*_OWNER, "booking_amount", "tax_rate", "amount", "member", "pages
 
 def doubtful_fields(invoice: Invoice) -> list[str]:
     return list(dict.fromkeys(reason.field for reason in invoice.reasons if reason.field))
-
-
-def page_ranges(pages: Iterable[int]) -> str:
-    """Pages as in a print dialog: 1-3, 5."""
-    runs: list[list[int]] = []
-    for page in pages:
-        if runs and page == runs[-1][1] + 1:
-            runs[-1][1] = page
-        else:
-            runs.append([page, page])
-    return ", ".join(str(first) if first == last else f"{first}-{last}" for first, last in runs)
 
 
 def invoice_row(invoice: Invoice) -> Row:

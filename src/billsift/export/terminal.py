@@ -8,10 +8,10 @@ from itertools import zip_longest
 from typing import BinaryIO, NamedTuple
 
 from billsift.export.base import Writer
-from billsift.export.rows import doubtful_fields, page_ranges
-from billsift.export.text import printable
+from billsift.export.rows import doubtful_fields
 from billsift.fields import to_text
-from billsift.invoice import Invoice
+from billsift.invoice import Invoice, page_ranges
+from billsift.values.printable import printable
 
 
 class _Column(NamedTuple):

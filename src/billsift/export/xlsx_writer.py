@@ -9,12 +9,13 @@ from typing import Any, BinaryIO
 from billsift.errors import require
 from billsift.export import rows
 from billsift.export.base import Writer
-from billsift.export.text import printable
 from billsift.fields import Value
 from billsift.invoice import Invoice
+from billsift.values.printable import printable
 
 SHEET_ROWS = 1_048_576
-_DOUBTFUL, _FAILED = "#FFE699", "#F8CBAD"
+_DOUBTFUL = "#FFE699"
+_FAILED = "#F8CBAD"
 _WIDTHS = {
     **dict.fromkeys(("file", "vendor_name", "customer_name", "payment_terms", "iban"), 30),
     **dict.fromkeys(("description", "vendor_address", "reasons", "error"), 48),

@@ -2,61 +2,66 @@
 
 from dataclasses import replace
 
+from billsift.candidates.invoice_context import InvoiceContext
 from billsift.extraction.analysis import Analysis
-from billsift.extraction.options import Option
-from billsift.extraction.signs import field_signs
-from billsift.extraction.verdict import reasons_to_review
-from billsift.features.evidence import Evidence
+from billsift.extraction.decoding.confidence_features import confidence_features
+from billsift.extraction.decoding.hypotheses import Hypothesis
 from billsift.fields import FIELDS, KINDS
 from billsift.invoice import Check, FieldValue, Invoice, Source
 from billsift.model.calibration import Calibration
+from billsift.validation.review_reasons import reasons_to_review
 from billsift.values.checksums import iban_is_valid, tax_id_is_valid
 
-_MOST_ALTERNATIVES, _LEAST_ALTERNATIVE = 3, 0.002
+_MOST_ALTERNATIVES = 3
+_LEAST_ALTERNATIVE = 0.002
 
 
 def located(
-    evidence: Evidence, field: str, option: Option, confidence: float, alternatives: tuple[FieldValue, ...] = ()
+    context: InvoiceContext,
+    field: str,
+    hypothesis: Hypothesis,
+    confidence: float,
+    alternatives: tuple[FieldValue, ...] = (),
 ) -> FieldValue:
-    if option.value is None or not option.places:
-        source: Source | None = None if option.value is None else "derived"
-        return FieldValue(option.value, confidence, source=source, alternatives=alternatives)
-    first = option.places[0]
-    page = evidence.sheet(first).page
-    several = option.derived or KINDS[field] == "address"
-    places = [index for index in option.places if evidence.sheet(index).page is page] if several else [first]
+    if hypothesis.value is None or not hypothesis.places:
+        source: Source | None = None if hypothesis.value is None else "derived"
+        return FieldValue(hypothesis.value, confidence, source=source, alternatives=alternatives)
+    first = hypothesis.places[0]
+    page = context.layout(first).page
+    several = hypothesis.derived or KINDS[field] == "address"
+    places = [index for index in hypothesis.places if context.layout(index).page is page] if several else [first]
     texts = []
     for index in places:
-        candidate = evidence.candidates[index]
+        candidate = context.candidates[index]
         if candidate.amount and KINDS[field] in ("amount", "code"):
             # An amount is shown with the sign and symbol that are joined to it.
-            words = evidence.group(index).words_in(candidate.start, candidate.end)
+            words = context.group(index).words_in(candidate.start, candidate.end)
             texts.append(" ".join([word.text for word in words]))
         else:
             texts.append(candidate.text)
-    text = (" + " if option.derived else " ").join(texts)
-    source = "derived" if option.derived else page.source
-    return FieldValue(option.value, confidence, text, page.number, evidence.view_box(places), source, alternatives)
+    text = (" + " if hypothesis.derived else " ").join(texts)
+    source = "derived" if hypothesis.derived else page.source
+    return FieldValue(hypothesis.value, confidence, text, page.number, context.view_box(places), source, alternatives)
 
 
-def _field(evidence: Evidence, field: str, options: list[Option], confidence: float) -> FieldValue:
-    best, *others = options
+def _field(context: InvoiceContext, field: str, hypotheses: list[Hypothesis], confidence: float) -> FieldValue:
+    best, *others = hypotheses
     # The alternatives share the doubt that calibration leaves.
     scale = min((1 - confidence) / max(1 - best.probability, 1e-6), 5.0)
     alternatives = tuple(
-        located(evidence, field, option, min(option.probability * scale, 1 - confidence))
-        for option in others[:_MOST_ALTERNATIVES]
-        if option.probability * scale >= _LEAST_ALTERNATIVE
+        located(context, field, hypothesis, min(hypothesis.probability * scale, 1 - confidence))
+        for hypothesis in others[:_MOST_ALTERNATIVES]
+        if hypothesis.probability * scale >= _LEAST_ALTERNATIVE
     )
-    return located(evidence, field, best, confidence, alternatives)
+    return located(context, field, best, confidence, alternatives)
 
 
 def _with_other_readings(analysis: Analysis, fields: dict[str, FieldValue]) -> dict[str, str]:
     """Where nothing settles the order of day and month, offer the other reading, and return it by field."""
     open_dates = {}
-    for field in () if analysis.evidence.date_order.settled else ("invoice_date", "due_date"):
+    for field in () if analysis.context.date_order.settled else ("invoice_date", "due_date"):
         chosen = fields[field]
-        printed = [analysis.evidence.candidates[index].date for index in analysis.decoded[field][0].places]
+        printed = [analysis.context.candidates[index].date for index in analysis.decoded[field][0].places]
         if printed and printed[0] and all(date and date.day_first != date.month_first for date in printed):
             other = printed[0].month_first if chosen.value == printed[0].day_first else printed[0].day_first
             rival = replace(chosen, value=other, confidence=0.3 * chosen.confidence, alternatives=())
@@ -79,8 +84,8 @@ def run_checksums(fields: dict[str, FieldValue]) -> list[Check]:
 
 
 def assemble(analysis: Analysis, calibration: Calibration, pages: tuple[int, ...]) -> Invoice:
-    confidences = {field: calibration.confidence(signs) for field, signs in field_signs(analysis).items()}
-    fields = {name: _field(analysis.evidence, name, analysis.decoded[name], confidences[name]) for name in FIELDS}
+    confidences = {field: calibration.confidence(features) for field, features in confidence_features(analysis).items()}
+    fields = {name: _field(analysis.context, name, analysis.decoded[name], confidences[name]) for name in FIELDS}
     open_dates = _with_other_readings(analysis, fields)
     invoice = Invoice(
         pages=pages,

@@ -6,23 +6,24 @@ from billsift.features.context import RULES
 from billsift.model.heads import CHOICES
 from billsift.model.neural import NeuralModel
 
-_MOST_REASONS, _LEAST_WEIGHT = 4, 0.2
+_MOST_REASONS = 4
+_LEAST_WEIGHT = 0.2
 
 
 def strongest_context(model: NeuralModel, analysis: Analysis) -> dict[str, list[tuple[str, float]]]:
     """For each field that has a value, features such as `caption: total due` with their weight in log odds."""
-    evidence = analysis.evidence
-    bags, whole = [page_bag(sheet) for sheet in evidence.sheets], invoice_bag(evidence)
+    context = analysis.context
+    bags, whole = [page_bag(layout) for layout in context.layouts], invoice_bag(context)
     pages = [model.score_page(bag) for bag in bags]
-    unhidden = model.score(evidence, pages, whole).choices
+    unhidden = model.score(context, pages, whole).choices
     result = {}
     for column, field in enumerate(CHOICES):
         chosen = analysis.decoded[field][0]
         if chosen.value is None or not chosen.places or chosen.derived:
             continue
         index = chosen.places[0]
-        page = int(evidence.sheet_of[index])
-        bag, on_page = bags[page], index - int(evidence.sheet_of.searchsorted(page))
+        page = int(context.page_of[index])
+        bag, on_page = bags[page], index - int(context.page_of.searchsorted(page))
         # Rules that hold the same words are hidden together, or each would stand in for the other.
         by_words: dict[tuple[int, int], list[int]] = {}
         for rule, (start, end) in enumerate(bag.ranges[on_page].tolist()):
@@ -33,7 +34,7 @@ def strongest_context(model: NeuralModel, analysis: Analysis) -> dict[str, list[
             ranges = bag.ranges.copy()
             ranges[on_page, rules] = 0
             hidden = [*pages[:page], model.score_page(bag._replace(ranges=ranges)), *pages[page + 1 :]]
-            fall = float(unhidden[index, column] - model.score(evidence, hidden, whole).choices[index, column])
+            fall = float(unhidden[index, column] - model.score(context, hidden, whole).choices[index, column])
             words = " ".join(bag.tokens[start:end][:8]) + (" ..." if end - start > 8 else "")
             weights.append((f"{list(RULES)[rules[0]]}: {words}", fall))
         weights.sort(key=lambda weight: -weight[1])

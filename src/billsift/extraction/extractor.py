@@ -5,21 +5,22 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from billsift.document import Document, Options, Page
+from billsift.document import Document, Page
 from billsift.errors import UnreadableError, faults_as_unreadable
-from billsift.extraction.advice import Advice
 from billsift.extraction.analysis import Analysis, ScoredPage, analyse, score_page
 from billsift.extraction.assembly import assemble
 from billsift.extraction.collector import collector_paused
-from billsift.extraction.embedded import merge
-from billsift.extraction.lessons import Lesson, Lessons
 from billsift.extraction.second_reading import read_again
-from billsift.extraction.splitting import Part, split, without_copies
+from billsift.extraction.splitting.boundaries import Part, split, without_copies
 from billsift.invoice import Invoice, Reason
+from billsift.lessons.apply import AppliedLessons
+from billsift.lessons.lesson import Lesson, Lessons
 from billsift.model.neural import NeuralModel
-from billsift.model.storage import Stored, load_model
-from billsift.reading.members import members
+from billsift.model.storage import ModelFile, load_model
+from billsift.options import Options
+from billsift.reading.containers.members import members
 from billsift.reading.reader import read_document
+from billsift.validation.xml_comparison import merge
 
 DEFAULTS = Options()
 _NO_TEXT = Reason("no_text", None, "no text was found")
@@ -30,7 +31,7 @@ class Extractor:
         self, model: str | Path | NeuralModel | None = None, options: Options = DEFAULTS, lessons: Lessons | None = None
     ) -> None:
         """`lessons` count as later than those in the model's file."""
-        stored = Stored(model, []) if isinstance(model, NeuralModel) else load_model(model)
+        stored = ModelFile(model, []) if isinstance(model, NeuralModel) else load_model(model)
         self.model, self.options = stored.scorer, options
         self.lessons = lessons or Lessons()
         if stored.lessons:
@@ -62,7 +63,7 @@ class Extractor:
         if isinstance(self.model, NeuralModel):
             invoices = self._split_and_extract(self.model, document, parts)
         else:
-            from billsift.extraction.paper import extract_with_paper_method
+            from billsift.paper.method import extract_with_paper_method
 
             wholes = [[p for p in document.pages if p.number in part] for part in parts or ()] or [list(document.pages)]
             invoices = [extract_with_paper_method(self.model, pages, self.options) for pages in wholes]
@@ -76,7 +77,8 @@ class Extractor:
 
     def strongest_features(self, document: Document, invoice: Invoice) -> dict[str, list[tuple[str, float]]]:
         """What spoke most for each of the values that were found on the invoice's pages."""
-        from billsift.extraction import explanation, paper
+        from billsift.extraction import explanation
+        from billsift.paper import method as paper
 
         document = replace(document, pages=tuple(page for page in document.pages if page.number in invoice.pages))
         if not isinstance(self.model, NeuralModel):
@@ -92,10 +94,10 @@ class Extractor:
         if parts is None:
             grouped = split(pages)
         else:
-            grouped = [Part([page for page in pages if page.sheet.page.number in part]) for part in parts]
+            grouped = [Part([page for page in pages if page.layout.page.number in part]) for part in parts]
         invoices = []
         for part in grouped:
-            numbers = tuple(page.sheet.page.number for page in part.pages)
+            numbers = tuple(page.layout.page.number for page in part.pages)
             if analysis := self._analyse(model, document, without_copies(part.pages)):
                 invoices.append(_doubted(assemble(analysis, model.calibration, numbers), part.doubts))
             else:
@@ -105,14 +107,14 @@ class Extractor:
     def _analyse(self, model: NeuralModel, document: Document, pages: Sequence[ScoredPage]) -> Analysis | None:
         def with_pages(changed: Sequence[Page]) -> Analysis | None:
             rescored = {page.number: score_page(model, page) for page in changed}
-            current = [rescored.get(page.sheet.page.number, page) for page in pages]
+            current = [rescored.get(page.layout.page.number, page) for page in pages]
             if not self.lessons:
                 return analyse(model, current, self.options.date_order)
-            advice = Advice(self.lessons, [page.sheet for page in current if page.scores])
+            advice = AppliedLessons(self.lessons, [page.layout for page in current if page.scores])
             return analyse(model, current, self.options.date_order or advice.date_order, advice.adjust)
 
         analysis = with_pages(())
-        return read_again(analysis, document.reread, with_pages) if analysis and document.reread else analysis
+        return read_again(analysis, document.rereader, with_pages) if analysis and document.rereader else analysis
 
 
 def _with_xml(xml: bytes, shown: list[Invoice]) -> list[Invoice]:

@@ -5,21 +5,23 @@ from dataclasses import replace
 
 from billsift.document import Page, Rereader, Word
 from billsift.extraction.analysis import Analysis
-from billsift.extraction.checks import sums_hold
 from billsift.geometry import Box
+from billsift.validation.checks import sums_hold
 
 _IN_SUMS = ("total", "subtotal", "tax")
 _CHECKED = (*_IN_SUMS, "invoice_number", "invoice_date", "due_date", "po_number", "amount_due")
-_SURE, _DISPUTED, _MOST_WORDS = 0.97, 0.7, 8
+_SURE = 0.97
+_DISPUTED = 0.7
+_MOST_WORDS = 8
 
 
 def _doubtful_words(analysis: Analysis) -> list[tuple[int, Word]]:
-    evidence, broken = analysis.evidence, sums_hold(analysis.values) is False
+    context, broken = analysis.context, sums_hold(analysis.values) is False
     found: dict[tuple[int, Word], None] = {}
     for field in _CHECKED:
         for index in analysis.decoded[field][0].places[:1]:
-            page, candidate = evidence.sheet(index).page, evidence.candidates[index]
-            for word in evidence.group(index).words_in(candidate.start, candidate.end) if page.source == "ocr" else ():
+            page, candidate = context.layout(index).page, context.candidates[index]
+            for word in context.group(index).words_in(candidate.start, candidate.end) if page.source == "ocr" else ():
                 if word.confidence < _SURE or (broken and field in _IN_SUMS):
                     found[page.number, word] = None
     return list(found)[:_MOST_WORDS]
@@ -39,16 +41,16 @@ def _vote(word: Word, readings: Sequence[tuple[str, float]]) -> Word:
     return word._replace(text=text, confidence=min(word.confidence, max(support / sum(votes.values()), _DISPUTED)))
 
 
-def read_again(analysis: Analysis, reread: Rereader, reanalyse: Callable[[list[Page]], Analysis | None]) -> Analysis:
+def read_again(analysis: Analysis, rereader: Rereader, reanalyse: Callable[[list[Page]], Analysis | None]) -> Analysis:
     """`reanalyse` takes the pages that changed. A second reading that breaks sums which held is not believed."""
     changes: dict[int, dict[Box, Word]] = {}
     for number, word in _doubtful_words(analysis):
         box = Box(*word[1:5])
-        if (voted := _vote(word, reread(number, box))) != word:
+        if (voted := _vote(word, rereader.read_box(number, box))) != word:
             changes.setdefault(number, {})[box] = voted
     if not changes:
         return analysis
-    pages = [sheet.page for sheet in analysis.evidence.sheets if sheet.page.number in changes]
+    pages = [layout.page for layout in analysis.context.layouts if layout.page.number in changes]
     again = reanalyse(
         [replace(page, words=tuple(changes[page.number].get(Box(*w[1:5]), w) for w in page.words)) for page in pages]
     )

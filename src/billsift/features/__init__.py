@@ -1,1 +1,1 @@
-"""Candidates, and the named features that describe each of them."""
+"""The named features that describe each candidate."""

@@ -6,20 +6,20 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from billsift.candidates.candidates import AMOUNT, DATE, IDENTIFIER
+from billsift.candidates.invoice_context import InvoiceContext
+from billsift.candidates.page_layout import PageLayout
 from billsift.features import naming, placement, relations, shape
-from billsift.features.candidates import AMOUNT, DATE, IDENTIFIER
 from billsift.features.context import context_ranges
-from billsift.features.evidence import Evidence
 from billsift.features.placement import Columns
-from billsift.features.sheet import Sheet
 
-PAGE_RULES: dict[str, Callable[[Sheet], Columns]] = {
+PAGE_RULES: dict[str, Callable[[PageLayout], Columns]] = {
     "position": placement.position,
     "spacing": placement.spacing,
     "own_type": shape.own_type,
     "shape": shape.shape,
 }
-INVOICE_RULES: dict[str, Callable[[Evidence], Columns]] = {
+INVOICE_RULES: dict[str, Callable[[InvoiceContext], Columns]] = {
     "repetition": relations.repetition,
     "naming": naming.naming,
     "arithmetic": relations.arithmetic,
@@ -62,23 +62,23 @@ def _numbers(tables: list[Columns]) -> Numbers:
     return Numbers(tuple(columns), np.array(list(columns.values()), dtype=np.float32).T)
 
 
-def page_bag(sheet: Sheet) -> PageBag:
-    numbers = _numbers([rule(sheet) for rule in PAGE_RULES.values()])
-    return PageBag(sheet.tokens, sheet.previous_tokens, context_ranges(sheet), numbers, sheet.types)
+def page_bag(layout: PageLayout) -> PageBag:
+    numbers = _numbers([rule(layout) for rule in PAGE_RULES.values()])
+    return PageBag(layout.tokens, layout.previous_tokens, context_ranges(layout), numbers, layout.types)
 
 
-def _links(evidence: Evidence) -> Links:
-    types = evidence.types
-    money = np.array([bool(c.amount and c.amount.mark and not c.amount.percent) for c in evidence.candidates])
+def _links(context: InvoiceContext) -> Links:
+    types = context.types
+    money = np.array([bool(c.amount and c.amount.mark and not c.amount.percent) for c in context.candidates])
     chain = np.where(money, 0, np.where(types & DATE, 1, np.where(types & (AMOUNT | IDENTIFIER), 2, 3)))
     order = np.argsort(chain, kind="stable")
     joined = np.flatnonzero(np.diff(chain[order]) == 0)
     previous, following = np.full((2, len(types)), -1, dtype=np.intp)
     previous[order[joined + 1]] = order[joined]
     following[order[joined]] = order[joined + 1]
-    rows = np.append(0, np.cumsum(np.diff(evidence.rows) > 0))
-    return Links(evidence.key_numbers, rows, evidence.columns, previous, following)
+    rows = np.append(0, np.cumsum(np.diff(context.rows) > 0))
+    return Links(context.key_numbers, rows, context.columns, previous, following)
 
 
-def invoice_bag(evidence: Evidence) -> InvoiceBag:
-    return InvoiceBag(_numbers([rule(evidence) for rule in INVOICE_RULES.values()]), _links(evidence))
+def invoice_bag(context: InvoiceContext) -> InvoiceBag:
+    return InvoiceBag(_numbers([rule(context) for rule in INVOICE_RULES.values()]), _links(context))

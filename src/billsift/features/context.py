@@ -5,58 +5,58 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from billsift.features.sheet import Sheet
+from billsift.candidates.page_layout import PageLayout
 from billsift.layout.neighbours import NONE, Indexes
 
 Ranges = tuple[Indexes, Indexes]
 
 
-def _head(sheet: Sheet, groups: Indexes, count: int) -> Ranges:
-    starts = sheet.group_starts[groups]
-    return starts, np.minimum(starts + count, sheet.group_ends[groups])
+def _head(layout: PageLayout, groups: Indexes, count: int) -> Ranges:
+    starts = layout.group_starts[groups]
+    return starts, np.minimum(starts + count, layout.group_ends[groups])
 
 
-def _tail(sheet: Sheet, groups: Indexes, count: int) -> Ranges:
-    ends = sheet.group_ends[groups]
-    return np.maximum(ends - count, sheet.group_starts[groups]), ends
+def _tail(layout: PageLayout, groups: Indexes, count: int) -> Ranges:
+    ends = layout.group_ends[groups]
+    return np.maximum(ends - count, layout.group_starts[groups]), ends
 
 
-def _before(sheet: Sheet, furthest: int, nearest: int = 0) -> Ranges:
-    first = sheet.group_starts[sheet.owners]
-    return np.maximum(sheet.starts - furthest, first), np.maximum(sheet.starts - nearest, first)
+def _before(layout: PageLayout, furthest: int, nearest: int = 0) -> Ranges:
+    first = layout.group_starts[layout.owners]
+    return np.maximum(layout.starts - furthest, first), np.maximum(layout.starts - nearest, first)
 
 
-def _after(sheet: Sheet, count: int) -> Ranges:
-    return sheet.ends, np.minimum(sheet.ends + count, sheet.group_ends[sheet.owners])
+def _after(layout: PageLayout, count: int) -> Ranges:
+    return layout.ends, np.minimum(layout.ends + count, layout.group_ends[layout.owners])
 
 
-def _caption(sheet: Sheet) -> Ranges:
+def _caption(layout: PageLayout) -> Ranges:
     """The words that lead to the value, whether in its own group or further left."""
-    starts, ends = _before(sheet, 5)
-    inside = sheet.words_before[ends] > sheet.words_before[starts]
-    left_starts, left_ends = _tail(sheet, sheet.left_caption, 7)
+    starts, ends = _before(layout, 5)
+    inside = layout.words_before[ends] > layout.words_before[starts]
+    left_starts, left_ends = _tail(layout, layout.left_caption, 7)
     return np.where(inside, starts, left_starts), np.where(inside, ends, left_ends)
 
 
-def _over(sheet: Sheet) -> Ranges:
+def _over(layout: PageLayout) -> Ranges:
     """Of the group above, the words over the value: close captions of a header row come as one group."""
-    span = 4 * sheet.page.width
-    keys = sheet.token_middles + span * np.repeat(np.arange(len(sheet.rows)), sheet.group_ends - sheet.group_starts)
-    above, margin = sheet.around.above, 3 * sheet.line_height
-    starts = np.searchsorted(keys, above * span + sheet.boxes[:, 0] - margin)
-    return starts, np.maximum(np.searchsorted(keys, above * span + sheet.boxes[:, 2] + margin), starts)
+    span = 4 * layout.page.width
+    keys = layout.token_middles + span * np.repeat(np.arange(len(layout.rows)), layout.group_ends - layout.group_starts)
+    above, margin = layout.around.above, 3 * layout.line_height
+    starts = np.searchsorted(keys, above * span + layout.boxes[:, 0] - margin)
+    return starts, np.maximum(np.searchsorted(keys, above * span + layout.boxes[:, 2] + margin), starts)
 
 
-def _block(sheet: Sheet) -> Ranges:
+def _block(layout: PageLayout) -> Ranges:
     """What heads the block, such as `Bill to`: its first line, or for the first line the group above."""
-    return _head(sheet, np.where(sheet.block_top == sheet.owners, NONE, sheet.block_top), 5)
+    return _head(layout, np.where(layout.block_top == layout.owners, NONE, layout.block_top), 5)
 
 
-def _nearby(sheet: Sheet) -> Ranges:
-    return np.maximum(sheet.starts - 24, 0), np.minimum(sheet.ends + 16, len(sheet.tokens))
+def _nearby(layout: PageLayout) -> Ranges:
+    return np.maximum(layout.starts - 24, 0), np.minimum(layout.ends + 16, len(layout.tokens))
 
 
-RULES: dict[str, Callable[[Sheet], Ranges]] = {
+RULES: dict[str, Callable[[PageLayout], Ranges]] = {
     "own": lambda s: (s.starts, s.ends),
     "own_first": lambda s: (s.starts, np.minimum(s.starts + 1, s.ends)),
     "own_last": lambda s: (np.maximum(s.ends - 1, s.starts), s.ends),
@@ -81,6 +81,6 @@ RULES: dict[str, Callable[[Sheet], Ranges]] = {
 }
 
 
-def context_ranges(sheet: Sheet) -> NDArray[np.int32]:
+def context_ranges(layout: PageLayout) -> NDArray[np.int32]:
     """Candidates x rules x (start, end)."""
-    return np.array([rule(sheet) for rule in RULES.values()], dtype=np.int32).transpose(2, 0, 1)
+    return np.array([rule(layout) for rule in RULES.values()], dtype=np.int32).transpose(2, 0, 1)

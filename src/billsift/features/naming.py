@@ -5,19 +5,21 @@ from collections import Counter
 
 import numpy as np
 
-from billsift.features.candidates import TEXT
-from billsift.features.evidence import Evidence
+from billsift.candidates.candidates import TEXT
+from billsift.candidates.invoice_context import InvoiceContext
 from billsift.features.placement import Columns
 from billsift.values.names import is_legal_form
 
 _DOMAIN = re.compile(r"(?:@|www\.|://(?!www))([a-z\d-]{3,})|([a-z\d-]{4,})\.(?:com|net|org)\b")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
-_MOST_WORDS, _SEARCHED_CHARACTERS, _MOST_DOMAINS = 9, 6000, 6
+_MOST_WORDS = 9
+_SEARCHED_CHARACTERS = 6000
+_MOST_DOMAINS = 6
 _NAMES = ("name_like", "legal_form", "capitalised", "in_web_address", "is_web_address", "mentions", "opening_repeats")
 
 
-def naming(evidence: Evidence) -> Columns:
-    lower = evidence.text.lower()
+def naming(context: InvoiceContext) -> Columns:
+    lower = context.text.lower()
     if len(lower) > _SEARCHED_CHARACTERS:
         lower = lower[: _SEARCHED_CHARACTERS // 2] + lower[-_SEARCHED_CHARACTERS // 2 :]
     web = " ".join([word for word in lower.split() if "@" in word or ("." in word and word[-1] != ".")])
@@ -25,14 +27,14 @@ def naming(evidence: Evidence) -> Columns:
     domain_starts, all_domains = {domain[:5] for domain in domains}, " ".join(domains)
     run_together = _NOT_ALPHANUMERIC.sub("", lower)
     names = {}
-    for index in np.flatnonzero(evidence.types == TEXT).tolist():
-        key, words = str(evidence.keys[index]), evidence.candidates[index].text.split()
+    for index in np.flatnonzero(context.types == TEXT).tolist():
+        key, words = str(context.keys[index]), context.candidates[index].text.split()
         if len(key) >= 3 and len(words) <= _MOST_WORDS:
             names[index] = key, words
     # A name is often printed again in another form that starts the same way.
-    rows = evidence.rows.tolist()
+    rows = context.rows.tolist()
     openings = Counter(opening for opening, _ in {(key[:6], rows[index]) for index, (key, _) in names.items()})
-    table = np.zeros((len(evidence.keys), len(_NAMES)), dtype=np.float32)
+    table = np.zeros((len(context.keys), len(_NAMES)), dtype=np.float32)
     found: list[float] = []
     for key, words in names.values():
         written_out = "@" in words[-1] or words[-1].startswith(("www", "http"))
@@ -48,10 +50,10 @@ def naming(evidence: Evidence) -> Columns:
     table[list(names)] = np.array(found, dtype=np.float32).reshape(-1, len(_NAMES))
     table[:, -2:] = np.log(np.clip(table[:, -2:], 1, 8))
     name_like, legal = table[:, 0] > 0, table[:, 1] > 0
-    heights = (evidence.boxes[:, 3] - evidence.boxes[:, 1]) * name_like * (evidence.sheet_of == 0)
-    first_legal = evidence.key_numbers[legal.argmax()] if legal.any() else -1
+    heights = (context.boxes[:, 3] - context.boxes[:, 1]) * name_like * (context.page_of == 0)
+    first_legal = context.key_numbers[legal.argmax()] if legal.any() else -1
     return dict(zip(_NAMES, table.T, strict=True)) | {
         "share_of_largest_name": heights / max(heights.max(), 1e-3),
         "early_name": name_like / np.sqrt(np.maximum(np.cumsum(name_like), 1)),
-        "first_with_legal_form": evidence.key_numbers == first_legal,
+        "first_with_legal_form": context.key_numbers == first_legal,
     }

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from billsift.features.evidence import Evidence
+from billsift.candidates.invoice_context import InvoiceContext
 from billsift.features.placement import Columns
 from billsift.values.date_order import USUAL_TERMS
 
@@ -30,22 +30,22 @@ def _among(values: NDArray[np.float64], ordered: NDArray[np.float64], tolerance:
     return padded.take(padded.searchsorted(values - tolerance)) <= values + tolerance
 
 
-def repetition(evidence: Evidence) -> Columns:
-    _, firsts, counts = np.unique(evidence.key_numbers, return_index=True, return_counts=True)
-    pages = evidence.sheet_of
+def repetition(context: InvoiceContext) -> Columns:
+    _, firsts, counts = np.unique(context.key_numbers, return_index=True, return_counts=True)
+    pages = context.page_of
     return {
-        "repeats": np.log(np.minimum(counts, 8))[evidence.key_numbers],
-        "first_of_repeats": firsts[evidence.key_numbers] == np.arange(len(pages)),
+        "repeats": np.log(np.minimum(counts, 8))[context.key_numbers],
+        "first_of_repeats": firsts[context.key_numbers] == np.arange(len(pages)),
         "first_page": pages == 0,
         "last_page": pages == pages[-1],
     }
 
 
-def arithmetic(evidence: Evidence) -> Columns:
+def arithmetic(context: InvoiceContext) -> Columns:
     """Amounts are compared in cents and without their signs."""
-    indexes = np.fromiter(evidence.amounts, dtype=np.intp)
-    printed = [c.amount for c in evidence.candidates if c.amount]
-    cents = np.abs(np.fromiter(map(float, evidence.amounts.values()), np.float64)) * 100
+    indexes = np.fromiter(context.amounts, dtype=np.intp)
+    printed = [c.amount for c in context.candidates if c.amount]
+    cents = np.abs(np.fromiter(map(float, context.amounts.values()), np.float64)) * 100
     percent = np.array([amount.percent for amount in printed], dtype=bool)
     money = np.array([bool(amount.mark) for amount in printed], dtype=bool) & ~percent
     if money.sum() < 2:
@@ -77,16 +77,16 @@ def arithmetic(evidence: Evidence) -> Columns:
         columns[f"is_tax_at_{name}_rate"] = _among(cents, taxes, 0.6)
         columns[f"is_net_at_{name}_rate"] = _among(own * rates, pool, 0.6).any(axis=1)
         columns[f"is_gross_at_{name}_rate"] = _among(own * (rates / (1 + rates)), pool, 0.6).any(axis=1)
-    columns |= _sequences(evidence, indexes, cents, money)
-    columns |= _column_sums(evidence.columns[indexes], cents * ~percent)
-    return _spread(columns, indexes, len(evidence.keys), cents > 0)
+    columns |= _sequences(context, indexes, cents, money)
+    columns |= _column_sums(context.columns[indexes], cents * ~percent)
+    return _spread(columns, indexes, len(context.keys), cents > 0)
 
 
 def _sequences(
-    evidence: Evidence, indexes: NDArray[np.intp], cents: NDArray[np.float64], money: NDArray[np.bool_]
+    context: InvoiceContext, indexes: NDArray[np.intp], cents: NDArray[np.float64], money: NDArray[np.bool_]
 ) -> Columns:
     """Products along a row, and running sums down the last figures of the rows."""
-    rows = evidence.rows[indexes]
+    rows = context.rows[indexes]
     count = len(cents)
     back = np.arange(count)[:, None] - np.arange(1, 6)
     earlier = np.where((back >= 0) & (rows[np.maximum(back, 0)] == rows[:, None]), cents[np.maximum(back, 0)], 0)
@@ -138,11 +138,11 @@ def _column_sums(columns: NDArray[np.intp], cents: NDArray[np.float64]) -> Colum
     }
 
 
-def calendar(evidence: Evidence) -> Columns:
-    days = np.array([day.toordinal() for day in evidence.dates.values()], dtype=np.float64)
+def calendar(context: InvoiceContext) -> Columns:
+    days = np.array([day.toordinal() for day in context.dates.values()], dtype=np.float64)
     distinct = _distinct(days)
     own, usual = days[:, None], np.array(sorted(USUAL_TERMS))
-    stated = np.array(sorted(evidence.net_days), dtype=np.float64)
+    stated = np.array(sorted(context.net_days), dtype=np.float64)
     earlier = np.searchsorted(distinct, days)
     later = len(distinct) - 1 - earlier
     columns: Columns = {
@@ -156,4 +156,4 @@ def calendar(evidence: Evidence) -> Columns:
         "stated_term_after_a_date": _among(own - stated, distinct).any(axis=1),
         "stated_term_before_a_date": _among(own + stated, distinct).any(axis=1),
     }
-    return _spread(columns, np.fromiter(evidence.dates, dtype=np.intp), len(evidence.keys))
+    return _spread(columns, np.fromiter(context.dates, dtype=np.intp), len(context.keys))

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from billsift.features.candidates import Type
+from billsift.candidates.candidates import Type
+from billsift.candidates.page_layout import PageLayout
 from billsift.features.placement import Columns
-from billsift.features.sheet import Sheet
 from billsift.values.identifiers import looks_like_iban
 
 _CLASSES = {"digits": str.isdigit, "capitals": str.isupper, "small_letters": str.islower, "spaces": str.isspace}
@@ -13,24 +13,24 @@ _CLASS_TABLE = np.array([[test(chr(code)) for test in _CLASSES.values()] for cod
 _SPACE = ord(" ")
 
 
-def own_type(sheet: Sheet) -> Columns:
-    flags = np.zeros((len(sheet.candidates), 4), dtype=bool)
-    amounts = {index: candidate.amount for index, candidate in enumerate(sheet.candidates) if candidate.amount}
+def own_type(layout: PageLayout) -> Columns:
+    flags = np.zeros((len(layout.candidates), 4), dtype=bool)
+    amounts = {index: candidate.amount for index, candidate in enumerate(layout.candidates) if candidate.amount}
     if amounts:
         flags[list(amounts)] = [(bool(a.mark), a.percent, a.with_point < 0, not a.with_point) for a in amounts.values()]
     return (
-        {f"is_{flag.name.lower()}": sheet.types & int(flag) > 0 for flag in Type}
+        {f"is_{flag.name.lower()}": layout.types & int(flag) > 0 for flag in Type}
         | dict(zip(("two_decimals", "percent", "negative", "zero"), flags.T, strict=True))
-        | {"wraps": np.array([candidate.wraps for candidate in sheet.candidates])}
-        | {"like_iban": np.array([looks_like_iban(candidate.text) for candidate in sheet.candidates])}
+        | {"wraps": np.array([candidate.wraps for candidate in layout.candidates])}
+        | {"like_iban": np.array([looks_like_iban(candidate.text) for candidate in layout.candidates])}
     )
 
 
-def shape(sheet: Sheet) -> Columns:
-    codes = np.frombuffer(f"\n{sheet.text}\n".encode("utf-32-le", "replace"), dtype=np.uint32)
-    offsets = np.cumsum([1, *(len(group.text) + 1 for group in sheet.groups)])
-    spans = [[c.start for c in sheet.candidates], [c.end for c in sheet.candidates]]
-    starts, ends = np.array(spans) + offsets[sheet.owners]
+def shape(layout: PageLayout) -> Columns:
+    codes = np.frombuffer(f"\n{layout.text}\n".encode("utf-32-le", "replace"), dtype=np.uint32)
+    offsets = np.cumsum([1, *(len(group.text) + 1 for group in layout.groups)])
+    spans = [[c.start for c in layout.candidates], [c.end for c in layout.candidates]]
+    starts, ends = np.array(spans) + offsets[layout.owners]
     classes = _CLASS_TABLE.take(codes, axis=0, mode="clip")
     running = classes.cumsum(axis=0, dtype=np.int32)
     counts, length = (running[ends - 1] - running[starts - 1]).T, ends - starts
@@ -42,9 +42,9 @@ def shape(sheet: Sheet) -> Columns:
             "word_count": np.log1p(counts[3]) / 2,
             "leading_zero": codes[starts] == ord("0"),
             "opens_with_capital": classes[starts, 1],
-            "opens_group": starts == offsets[sheet.owners],
-            "ends_group": ends + 1 == offsets[sheet.owners + 1],
-            "share_of_group": length / (offsets[sheet.owners + 1] - offsets[sheet.owners]),
+            "opens_group": starts == offsets[layout.owners],
+            "ends_group": ends + 1 == offsets[layout.owners + 1],
+            "share_of_group": length / (offsets[layout.owners + 1] - offsets[layout.owners]),
             "joined_before": codes[starts - 1] > _SPACE,
             "joined_after": codes[ends] > _SPACE,
             "digit_before": classes[starts - 1, 0]

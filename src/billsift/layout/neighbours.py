@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 Indexes = NDArray[np.intp]
 NONE = -1
 # Groups come in reading order, so neighbours are sought in a window, and time grows with the page, not its square.
-_BLOCK, _REACH = 96, 96
+_BLOCK = 96
+_REACH = 96
 
 
 class Neighbours(NamedTuple):

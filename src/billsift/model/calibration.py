@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-Signs = dict[str, float]
+Features = dict[str, float]
 
 
 def logit(probability: float) -> float:
@@ -19,6 +19,6 @@ class Calibration:
     weights: Mapping[str, float] = field(default_factory=lambda: {"odds": 0.7})
     vendor_weights: Mapping[str, float] = field(default_factory=lambda: {"log_probability": 1.0})
 
-    def confidence(self, signs: Signs) -> float:
-        total = sum(self.weights.get(name, 0.0) * value for name, value in signs.items())
+    def confidence(self, features: Features) -> float:
+        total = sum(self.weights.get(name, 0.0) * value for name, value in features.items())
         return 0.5 + 0.5 * math.tanh(total / 2)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from billsift.features.candidates import AMOUNT, DATE, IDENTIFIER, TERMS, TEXT
+from billsift.candidates.candidates import AMOUNT, DATE, IDENTIFIER, TERMS, TEXT
 from billsift.fields import DOCUMENT_TYPES, FIELDS, KINDS
 from billsift.model.odds import sigmoid
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from billsift.candidates.invoice_context import InvoiceContext
 from billsift.features.bag import InvoiceBag, Numbers, PageBag
 from billsift.features.context import RULES
-from billsift.features.evidence import Evidence
 from billsift.model import heads
 from billsift.model.calibration import Calibration
 from billsift.model.heads import Floats, Scores, of_right_type
@@ -84,8 +84,8 @@ class NeuralModel:
         wanted = heads.CHOICE_TYPES[heads.PAGE_COLUMNS]
         return PageScores(hidden, of_right_type(np.mean(logits, axis=0), bag.types, wanted))
 
-    def score(self, evidence: Evidence, pages: Sequence[PageScores], bag: InvoiceBag) -> Scores:
-        graph = Graph.of(bag.links, np.zeros(len(evidence.types), dtype=np.intp))
+    def score(self, context: InvoiceContext, pages: Sequence[PageScores], bag: InvoiceBag) -> Scores:
+        graph = Graph.of(bag.links, np.zeros(len(context.types), dtype=np.intp))
         numbers = _select(bag.numbers, self.inputs.invoice_numbers)
         parts = _parts(len(numbers))
         passes = [
@@ -97,8 +97,8 @@ class NeuralModel:
         choices = np.concatenate([candidates[:, :, :count], invoice[:, :, :count]], axis=1) / TEMPERATURE
         mean, outputs = choices.mean(axis=0), invoice.mean(axis=0)[0] / TEMPERATURE
         return Scores(
-            of_right_type(mean[:-1], evidence.types, heads.CHOICE_TYPES),
-            of_right_type(candidates[:, :, count:].mean(axis=0), evidence.types, heads.ROLE_TYPES),
+            of_right_type(mean[:-1], context.types, heads.CHOICE_TYPES),
+            of_right_type(candidates[:, :, count:].mean(axis=0), context.types, heads.ROLE_TYPES),
             outputs[:count],
             float(outputs[count]),
             outputs[count + 1 :],

@@ -11,9 +11,9 @@ from billsift.errors import UsageError
 from billsift.invoice import Json
 from billsift.model.calibration import Calibration
 from billsift.model.container import Arrays, read_container, write_container
-from billsift.model.linear import LinearModel
 from billsift.model.neural import Inputs, NeuralModel
 from billsift.model.vocabulary import Vocabulary
+from billsift.paper.linear import LinearModel
 
 SHIPPED = Path(__file__).with_name("default.safetensors")
 # Trained on generated invoices alone: the start for measuring on files that the shipped model has seen.
@@ -24,7 +24,7 @@ class Storable(Protocol):
     def to_dict(self) -> Json: ...
 
 
-class Stored(NamedTuple):
+class ModelFile(NamedTuple):
     scorer: NeuralModel | LinearModel
     lessons: list[Json]
 
@@ -85,11 +85,11 @@ def shipped_model() -> NeuralModel:
     return load_neural(SHIPPED)
 
 
-def load_model(path: str | Path | None = None) -> Stored:
+def load_model(path: str | Path | None = None) -> ModelFile:
     if path is None:
-        return Stored(shipped_model(), [])
+        return ModelFile(shipped_model(), [])
     arrays, header = read_container(Path(path))
     try:
-        return Stored(_unpack(arrays, header) if header["scorer"] else shipped_model(), header["lessons"])
+        return ModelFile(_unpack(arrays, header) if header["scorer"] else shipped_model(), header["lessons"])
     except (KeyError, ValueError, TypeError, IndexError) as error:
         raise UsageError(f"the model {path} lacks a part: {error}") from error

@@ -6,7 +6,7 @@ from itertools import repeat
 import numpy as np
 from numpy.typing import NDArray
 
-from billsift.features.tokens import pair_feature, token_features
+from billsift.candidates.tokens import pair_feature, token_features
 from billsift.model.heads import Floats
 
 UNKNOWN = 0  # its row stays zero

@@ -6,9 +6,10 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from billsift.document import Document, Options, Page, Word
+from billsift.document import Document, Page, Word
+from billsift.options import Options
 from billsift.reading.formats import detect
-from billsift.reading.pdf import embedded_einvoice, open_pdf
+from billsift.reading.pdf.file import embedded_einvoice, open_pdf
 from billsift.reading.reader import read_document, rereader
 
 READER_VERSION = 2  # goes up with every change to what OCR returns

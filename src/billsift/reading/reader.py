@@ -1,18 +1,18 @@
 """Read one PDF, image or XML file into pages of words."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
 
-from billsift.document import Document, Options, Page, Rereader
+from billsift.document import Document, Page, Rereader
 from billsift.errors import NotADocumentError, UnreadableError
 from billsift.geometry import Box
+from billsift.options import Options
 from billsift.reading import limits
 from billsift.reading.formats import detect, is_einvoice
-from billsift.reading.pdf import embedded_einvoice, load_page, open_pdf
-from billsift.reading.text_layer import read_text_layer
-from billsift.reading.triage import contents_of, needs_ocr
+from billsift.reading.pdf.file import embedded_einvoice, load_page, open_pdf
+from billsift.reading.pdf.text_layer import read_text_layer
+from billsift.reading.pdf.triage import contents_of, needs_ocr
 
 DEFAULTS = Options()
 
@@ -67,21 +67,25 @@ def _read_scan(data: bytes, number: int, options: Options) -> Page:
     return read_scan(scan_of(data, number, options.password), number, options.ocr)
 
 
-def rereader(data: bytes, pages: Sequence[Page], options: Options) -> Rereader | None:
-    """Holds no pixels until it is first called, and then those of one page."""
-    scanned = {page.number: page for page in pages if page.source == "ocr"}
-    if not scanned:
-        return None
+class _ScanRereader:
+    """Reads boxes again from the file. It holds no pixels until it is first asked, and then those of one page."""
 
-    @lru_cache(1)
-    def pixels(number: int) -> np.ndarray:
+    def __init__(self, data: bytes, scanned: dict[int, Page], options: Options) -> None:
+        self._data, self._scanned, self._options = data, scanned, options
+        self._pixels: dict[int, np.ndarray] = {}
+
+    def read_box(self, page: int, box: Box) -> list[tuple[str, float]]:
+        from billsift.reading.ocr.scans import read_again
         from billsift.reading.render import scan_of
 
-        return scan_of(data, number, options.password)
+        if page not in self._scanned:
+            return []
+        if page not in self._pixels:
+            self._pixels = {page: scan_of(self._data, page, self._options.password)}
+        return read_again(self._pixels[page], self._scanned[page], box, self._options.ocr)
 
-    def reread(number: int, box: Box) -> list[tuple[str, float]]:
-        from billsift.reading.ocr.scans import read_again
 
-        return read_again(pixels(number), scanned[number], box, options.ocr) if number in scanned else []
-
-    return reread
+def rereader(data: bytes, pages: Sequence[Page], options: Options) -> Rereader | None:
+    """What reads the scanned ones among these pages again. None where there are none."""
+    scanned = {page.number: page for page in pages if page.source == "ocr"}
+    return _ScanRereader(data, scanned, options) if scanned else None

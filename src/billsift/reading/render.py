@@ -7,8 +7,8 @@ from PIL import Image
 from billsift.errors import UnreadableError
 from billsift.reading.formats import detect
 from billsift.reading.images import LONGEST_SIDE, WORKING_PIXELS, count_pages, decode_page
-from billsift.reading.pdf import draw, load_page, open_pdf
-from billsift.reading.triage import contents_of
+from billsift.reading.pdf.file import draw, load_page, open_pdf
+from billsift.reading.pdf.triage import contents_of
 
 
 def render_page(data: bytes, number: int, *, password: str | None = None, long_side: int = 1600) -> Image.Image:

@@ -8,12 +8,12 @@ from decimal import Decimal
 from typing import get_args
 
 from billsift.document import Page
-from billsift.extraction.checks import product_holds
 from billsift.fields import DOCUMENT_TYPES, KINDS, Value, to_text
 from billsift.geometry import Box, union
 from billsift.invoice import Invoice, Json, LineItem
 from billsift.server.bodies import Cell, Correction, Placed, Row
 from billsift.store.errors import InvalidError
+from billsift.validation.checks import product_holds
 from billsift.values.amounts import find_amounts
 from billsift.values.text import letters
 from billsift.values.typed import parse_value

@@ -12,7 +12,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from billsift.server.settings import Settings, is_loopback
+from billsift.server.settings import ServerSettings, is_loopback
 
 COOKIE = "billsift_session"
 UPLOAD_PATHS = ("/extract", "/api/documents")
@@ -46,7 +46,7 @@ def too_large(limit: int) -> HTTPException:
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, settings: Settings) -> None:
+    def __init__(self, app: ASGIApp, settings: ServerSettings) -> None:
         self._app, self._settings = app, settings
         self._names = {name.lower() for name in settings.allowed_hosts}
         self._exposed = not is_loopback(settings.host)

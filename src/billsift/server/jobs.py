@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 
 from billsift.batch.allowance import allow_for
 from billsift.batch.job import Job
-from billsift.reading.members import members
+from billsift.reading.containers.members import members
 from billsift.reading.reader import read_document
 from billsift.reading.render import render_page
 from billsift.store.folder import Folder
 
 if TYPE_CHECKING:
     from billsift.store.documents import Member, Outcome
-    from billsift.store.tutor import Renewals, Tutor
+    from billsift.store.reextraction import Reextractor, Renewals
 
 
 def unpack(data: Path, file: str) -> list["Member"]:
@@ -33,40 +33,40 @@ def unpack(data: Path, file: str) -> list["Member"]:
 def read(data: Path, job: Job, file: str) -> "Outcome":
     """Raises UnreadableError."""
     from billsift.store.documents import Outcome
-    from billsift.store.readings import Reading, recording
+    from billsift.store.readings import StoredReading, recording
 
     content = Folder(data).file(file).read_bytes()
     allow_for(content, job.options.password)
     document, rereads = recording(read_document(content, job.options))
-    knowledge = _tutor(data, job).knowledge()
+    knowledge = _reextractor(data, job).knowledge()
     invoices = knowledge.extractor.extract_document(document)
-    return Outcome(invoices, Reading.of(document, rereads), len(document.pages), knowledge.generation)
+    return Outcome(invoices, StoredReading.of(document, rereads), len(document.pages), knowledge.generation)
 
 
 @lru_cache(maxsize=4)
-def _tutor(data: Path, job: Job) -> "Tutor":
-    from billsift.store.tutor import Tutor
+def _reextractor(data: Path, job: Job) -> "Reextractor":
+    from billsift.store.reextraction import Reextractor
 
     _give_way()
-    return Tutor(Folder(data).database, job.model, job.options)
+    return Reextractor(Folder(data).database, job.model, job.options)
 
 
 def extract_with_lessons(data: Path, job: Job, content: bytes, name: str) -> str:
     from billsift.batch.job import encode
 
     allow_for(content, job.options.password)
-    return encode(_tutor(data, job).knowledge().extractor.extract_file(content, name))
+    return encode(_reextractor(data, job).knowledge().extractor.extract_file(content, name))
 
 
 def renew(data: Path, job: Job, ids: list[int]) -> "Renewals":
-    return _tutor(data, job).renewals(ids)
+    return _reextractor(data, job).renewals(ids)
 
 
 def write_lessons(data: Path, job: Job, path: Path) -> int:
     """Returns their generation."""
     from billsift.model.storage import save_lessons
 
-    knowledge = _tutor(data, job).knowledge()
+    knowledge = _reextractor(data, job).knowledge()
     save_lessons(path, knowledge.lessons)
     return knowledge.generation
 

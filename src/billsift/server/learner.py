@@ -10,7 +10,7 @@ from billsift.batch.pool import Pool
 from billsift.server import jobs
 from billsift.store import lessons
 from billsift.store.folder import Folder
-from billsift.store.tutor import Renewals, Tutor
+from billsift.store.reextraction import Reextractor, Renewals
 
 _BATCH = 40
 # A pass over a long queue gives way to newer lessons after this long.
@@ -21,8 +21,8 @@ _log = logging.getLogger(__name__)
 class Learner:
     """Long work goes to a process of its own, where it slows no request and waits for no OCR."""
 
-    def __init__(self, folder: Folder, tutor: Tutor, job: Job) -> None:
-        self._folder, self._tutor, self._job = folder, tutor, job
+    def __init__(self, folder: Folder, reextractor: Reextractor, job: Job) -> None:
+        self._folder, self._reextractor, self._job = folder, reextractor, job
         self._pool = Pool(1)
         self._saving = threading.Lock()
         self._saved = -1
@@ -56,7 +56,7 @@ class Learner:
 
         def extract(ids: list[int]) -> Renewals:
             # Noting that nothing changed would wait for the disk, and is left to the background.
-            generation, extracted = self._tutor.renewals(ids)
+            generation, extracted = self._reextractor.renewals(ids)
             return Renewals(generation, {id: invoice for id, invoice in extracted.items() if invoice})
 
         self._renew([id], extract)

@@ -13,22 +13,22 @@ from billsift.batch.pool import Pool
 from billsift.server import jobs
 from billsift.server.intake import Intake
 from billsift.server.learner import Learner
-from billsift.server.settings import Settings
+from billsift.server.settings import ServerSettings
 from billsift.store.database import Database
 from billsift.store.folder import Folder
-from billsift.store.tutor import Tutor
+from billsift.store.reextraction import Reextractor
 
 _RENDER_TIMEOUT = 30.0
 
 
 @dataclass(slots=True)
 class Service:
-    settings: Settings
+    settings: ServerSettings
     folder: Folder
     job: Job
     readers: Pool
     renderers: Pool  # apart from the readers, so that a page never waits for OCR
-    tutor: Tutor
+    reextractor: Reextractor
     learner: Learner
     intake: Intake
     extract_slots: asyncio.Semaphore
@@ -40,7 +40,7 @@ class Service:
 
 
 @contextmanager
-def running(settings: Settings) -> Iterator[Service]:
+def running(settings: ServerSettings) -> Iterator[Service]:
     """Raises UsageError for a data folder or a model that cannot be used."""
     job = Job.checked(settings.options, settings.model)
     job.warm_up()
@@ -48,13 +48,13 @@ def running(settings: Settings) -> Iterator[Service]:
         folder = stack.enter_context(Folder(settings.data).owned())
         renderers = stack.enter_context(Pool(2, timeout=_RENDER_TIMEOUT))
         renderers.submit(jobs.warm_up)
-        tutor = Tutor(folder.database, job.model, job.options)
-        tutor.knowledge()
-        learner = stack.enter_context(closing(Learner(folder, tutor, job)))
+        reextractor = Reextractor(folder.database, job.model, job.options)
+        reextractor.knowledge()
+        learner = stack.enter_context(closing(Learner(folder, reextractor, job)))
         readers = Pool(settings.workers)
         intake = stack.enter_context(closing(Intake(folder, readers, job, learner.wake)))
         slots = asyncio.Semaphore(readers.workers + 1)
-        yield Service(settings, folder, job, readers, renderers, tutor, learner, intake, slots)
+        yield Service(settings, folder, job, readers, renderers, reextractor, learner, intake, slots)
 
 
 async def _service(request: Request) -> Service:

@@ -4,8 +4,8 @@ import ipaddress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from billsift.document import Options
 from billsift.errors import UsageError
+from billsift.options import Options
 from billsift.reading.limits import MAX_BYTES
 
 SHORTEST_TOKEN = 16
@@ -19,7 +19,7 @@ def is_loopback(host: str) -> bool:
 
 
 @dataclass(frozen=True, slots=True)
-class Settings:
+class ServerSettings:
     data: Path
     host: str = "127.0.0.1"
     allowed_hosts: tuple[str, ...] = ()

@@ -5,11 +5,11 @@ from dataclasses import replace
 from decimal import Decimal
 
 from billsift.extraction.assembly import run_checksums
-from billsift.extraction.checks import run_checks
-from billsift.extraction.verdict import reasons_to_review
 from billsift.fields import FIELDS, to_text
 from billsift.invoice import FieldValue, Invoice, Json, LineItem, Reason
 from billsift.store.history import Event
+from billsift.validation.checks import run_checks
+from billsift.validation.review_reasons import reasons_to_review
 from billsift.values.terms import parse_terms
 
 _FROM_VALUES = ("check_failed", "negative_total", "not_an_invoice")

@@ -7,7 +7,7 @@ from billsift.invoice import Invoice, Json
 from billsift.store import invoices, readings
 from billsift.store.database import Connection, now, scalar, storable
 from billsift.store.errors import ConflictError, NotFoundError
-from billsift.store.readings import Reading
+from billsift.store.readings import StoredReading
 
 
 class Task(NamedTuple):
@@ -28,7 +28,7 @@ class Outcome(NamedTuple):
     """What came of reading a member."""
 
     invoices: Sequence[Invoice]
-    reading: Reading | None = None
+    reading: StoredReading | None = None
     page_count: int = 0
     generation: int = 0
 

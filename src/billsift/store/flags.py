@@ -1,9 +1,9 @@
 """What only other invoices can show: a second copy, or a bank account that is new for its vendor."""
 
-from billsift.export.duplicates import number_keys, vendor_keys
-from billsift.export.identity import compact
 from billsift.invoice import Invoice, Json
 from billsift.store.database import Connection, scalar, storable, to_json
+from billsift.vendors.duplicates import number_keys, vendor_keys
+from billsift.vendors.identity import compact
 
 # A copy is flagged if it came later, or if the other is approved.
 # An IBAN is held against the vendor's approved ones; while there is none, against the vendor's first.

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from billsift.document import Page
-from billsift.export.duplicates import vendor_key
 from billsift.fields import FIELDS, VOUCHED, to_text
 from billsift.invoice import Invoice, Json
 from billsift.store import flags, history, readings
@@ -15,6 +14,7 @@ from billsift.store.corrections import changes, corrected, value_of
 from billsift.store.database import Connection, scalar, storable, to_json
 from billsift.store.errors import NotFoundError
 from billsift.values.text import fold
+from billsift.vendors.duplicates import vendor_key
 
 State = Literal["waiting", "held", "approved", "rejected", "replaced"]
 Pages = tuple[int, ...]
@@ -22,7 +22,7 @@ _SEARCHED_CHARACTERS = 4000
 
 
 @dataclass(frozen=True, slots=True)
-class Stored:
+class StoredInvoice:
     id: int
     member: int
     document: int
@@ -34,7 +34,7 @@ class Stored:
     invoice: Invoice  # with its corrections
 
 
-def load(db: Connection, id: int) -> Stored:
+def load(db: Connection, id: int) -> StoredInvoice:
     row = db.execute(
         "SELECT invoices.id, member, document, file, page_count, state, version, note, corrected"
         " FROM invoices JOIN members ON members.id = member JOIN contents ON invoice = invoices.id"
@@ -44,10 +44,10 @@ def load(db: Connection, id: int) -> Stored:
     if row is None:
         raise NotFoundError(f"there is no invoice {id}")
     columns = dict(row)
-    return Stored(invoice=Invoice.from_dict(json.loads(columns.pop("corrected"))), **columns)
+    return StoredInvoice(invoice=Invoice.from_dict(json.loads(columns.pop("corrected"))), **columns)
 
 
-def pages_of(db: Connection, stored: Stored) -> list[Page]:
+def pages_of(db: Connection, stored: StoredInvoice) -> list[Page]:
     return [page for page in readings.load(db, stored.member).pages if page.number in stored.invoice.pages]
 
 

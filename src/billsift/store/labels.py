@@ -6,13 +6,13 @@ from collections.abc import Collection
 from pathlib import PurePosixPath
 from typing import IO
 
-from billsift.export.duplicates import vendor_key
 from billsift.export.names import file_name
 from billsift.fields import FIELDS, VOUCHED
 from billsift.invoice import Invoice, Json
 from billsift.store import history, invoices
 from billsift.store.database import to_json
 from billsift.store.folder import Folder
+from billsift.vendors.duplicates import vendor_key
 
 _CELLS = ("description", "quantity", "unit_price", "amount", "product_code", "tax_rate")
 

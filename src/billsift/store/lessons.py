@@ -2,7 +2,7 @@
 
 import json
 
-from billsift.extraction.lessons import Lesson
+from billsift.lessons.lesson import Lesson
 from billsift.store.database import Connection, scalar, to_json
 
 # More of one vendor's invoices add time and no knowledge. Those that needed correcting are kept first.

@@ -5,7 +5,7 @@ import zlib
 from dataclasses import replace
 from typing import NamedTuple
 
-from billsift.document import Document
+from billsift.document import Document, Rereader
 from billsift.geometry import Box
 from billsift.reading.cache import pages_from_json, pages_to_json
 from billsift.store.database import Connection, to_json
@@ -17,20 +17,26 @@ def _place(page: int, box: Box) -> str:
     return " ".join(str(round(number)) for number in (page, *box))
 
 
+class _RememberingRereader:
+    """Gives the second readings that it holds. With an `original`, it asks that one for the others, and keeps them."""
+
+    def __init__(self, rereads: Rereads, original: Rereader | None = None) -> None:
+        self._rereads, self._original = rereads, original
+
+    def read_box(self, page: int, box: Box) -> list[tuple[str, float]]:
+        place = _place(page, box)
+        if self._original and place not in self._rereads:
+            self._rereads[place] = self._original.read_box(page, box)
+        return [(text, confidence) for text, confidence in self._rereads.get(place, ())]
+
+
 def recording(document: Document) -> tuple[Document, Rereads]:
     """The document, and the enlarged second readings that are asked of it from now on."""
     rereads: Rereads = {}
-    original = document.reread
-    if original is None:
-        return document, rereads
-
-    def reread(page: int, box: Box) -> list[tuple[str, float]]:
-        return rereads.setdefault(_place(page, box), original(page, box))
-
-    return replace(document, reread=reread), rereads
+    return replace(document, rereader=document.rereader and _RememberingRereader(rereads, document.rereader)), rereads
 
 
-class Reading(NamedTuple):
+class StoredReading(NamedTuple):
     """A document as it is stored."""
 
     pages: bytes
@@ -38,23 +44,20 @@ class Reading(NamedTuple):
     rereads: str
 
     @classmethod
-    def of(cls, document: Document, rereads: Rereads) -> "Reading":
+    def of(cls, document: Document, rereads: Rereads) -> "StoredReading":
         return cls(zlib.compress(pages_to_json(document.pages).encode()), document.xml, to_json(rereads))
 
     def document(self) -> Document:
         rereads = json.loads(self.rereads)
-
-        def reread(page: int, box: Box) -> list[tuple[str, float]]:
-            return [(text, confidence) for text, confidence in rereads.get(_place(page, box), ())]
-
-        return Document(pages_from_json(zlib.decompress(self.pages).decode()), self.xml, reread if rereads else None)
+        pages = pages_from_json(zlib.decompress(self.pages).decode())
+        return Document(pages, self.xml, _RememberingRereader(rereads) if rereads else None)
 
 
-def save(db: Connection, member: int, reading: Reading) -> None:
+def save(db: Connection, member: int, reading: StoredReading) -> None:
     db.execute("REPLACE INTO readings VALUES (?, ?, ?, ?)", (member, *reading))
 
 
 def load(db: Connection, member: int) -> Document:
     """Without pages where the file could not be read."""
     row = db.execute("SELECT pages, xml, rereads FROM readings WHERE member = ?", (member,)).fetchone()
-    return Reading(*row).document() if row else Document(())
+    return StoredReading(*row).document() if row else Document(())

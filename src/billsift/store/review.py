@@ -5,12 +5,12 @@ from collections.abc import Collection, Sequence
 from typing import Literal, NamedTuple
 
 from billsift.invoice import Invoice, Json, LineItem
-from billsift.learning.teaching import teach
+from billsift.lessons.teaching import teach
 from billsift.store import flags, history, invoices, lessons
 from billsift.store.corrections import value_of
 from billsift.store.database import Connection, scalar
 from billsift.store.errors import ConflictError, InvalidError
-from billsift.store.invoices import Stored
+from billsift.store.invoices import StoredInvoice
 
 Decision = Literal["waiting", "held", "approved", "rejected"]
 SURE = "state = 'waiting' AND status = 'ok' AND NOT flagged"
@@ -24,7 +24,7 @@ class Edit(NamedTuple):
     by: str | None = None
 
 
-def _claim(db: Connection, edit: Edit, *, exact: bool = False) -> Stored:
+def _claim(db: Connection, edit: Edit, *, exact: bool = False) -> StoredInvoice:
     """A lesson that came in between is a conflict only where the change vouches for the `exact` values."""
     stored = invoices.load(db, edit.invoice)
     if stored.state == "replaced":
@@ -39,14 +39,14 @@ def _claim(db: Connection, edit: Edit, *, exact: bool = False) -> Stored:
     return stored
 
 
-def _claim_readable(db: Connection, edit: Edit, *, exact: bool = False) -> Stored:
+def _claim_readable(db: Connection, edit: Edit, *, exact: bool = False) -> StoredInvoice:
     stored = _claim(db, edit, exact=exact)
     if stored.invoice.error:
         raise ConflictError("this file could not be read, so it can only be held or rejected")
     return stored
 
 
-def _move(db: Connection, stored: Stored, state: Decision, event: int, note: str | None = None) -> None:
+def _move(db: Connection, stored: StoredInvoice, state: Decision, event: int, note: str | None = None) -> None:
     if stored.state == "approved":
         lessons.withdraw(db, stored.id, event)
     db.execute(
@@ -54,7 +54,7 @@ def _move(db: Connection, stored: Stored, state: Decision, event: int, note: str
     )
 
 
-def _after_change(db: Connection, stored: Stored, by: str | None) -> None:
+def _after_change(db: Connection, stored: StoredInvoice, by: str | None) -> None:
     """An approval holds only for the values that were approved."""
     if stored.state == "approved":
         _move(db, stored, "waiting", history.record(db, stored.id, "decision", {"state": "waiting"}, by))
@@ -94,7 +94,7 @@ def decide(db: Connection, edit: Edit, state: Decision, note: str | None = None,
         _teach(db, stored, invoice, event)
 
 
-def _teach(db: Connection, stored: Stored, invoice: Invoice, approval: int) -> None:
+def _teach(db: Connection, stored: StoredInvoice, invoice: Invoice, approval: int) -> None:
     pages = invoices.pages_of(db, stored)
     if not pages:
         return

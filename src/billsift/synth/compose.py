@@ -1,22 +1,22 @@
 """A full-page document, from its parts."""
 
-from billsift.synth import closing
-from billsift.synth.asides import aside, third_party
-from billsift.synth.blocks import Block, line, paragraph, stack
-from billsift.synth.columns import item_label
 from billsift.synth.draft import Draft
-from billsift.synth.footings import footing
-from billsift.synth.heading import Heading
-from billsift.synth.notices import notices, sentences
-from billsift.synth.pages import Pages
-from billsift.synth.references import References
-from billsift.synth.summaries import afterthoughts, has_tax_summary, other_figures, simple_table, tax_summary
-from billsift.synth.table import Table
-from billsift.synth.totals import Totals
+from billsift.synth.drawing.blocks import Block, line, paragraph, stack
+from billsift.synth.drawing.pages import Pages
+from billsift.synth.sections import closing
+from billsift.synth.sections.asides import aside, third_party
+from billsift.synth.sections.columns import item_label
+from billsift.synth.sections.footings import footing
+from billsift.synth.sections.heading import Heading
+from billsift.synth.sections.notices import notices, sentences
+from billsift.synth.sections.references import References
+from billsift.synth.sections.summaries import afterthoughts, has_tax_summary, other_figures, simple_table, tax_summary
+from billsift.synth.sections.table import Table
+from billsift.synth.sections.totals import Totals
 
 
 def compose(draft: Draft) -> Pages:
-    habits, gap = draft.habits, draft.look.gap
+    habits, gap = draft.habits, draft.theme.gap
     size = (612.0, 792.0) if draft.country.code in ("US", "CA", "MX") else (595.0, 842.0)
     if habits.has("landscape", 0.015):
         size = size[::-1]
@@ -34,7 +34,7 @@ def compose(draft: Draft) -> Pages:
     pages.bottom = footer_top - 8
     pages.running_head = lambda: _running_head(draft, references, width)
     if references.number_in == "corner":
-        pen = habits.pick("serial pen", [draft.look.body, draft.look.display.scaled(1.4)])
+        pen = habits.pick("serial pen", [draft.theme.body, draft.theme.display.scaled(1.4)])
         pages.put(line(draft.phrase("loose_number"), pen, width, habits.favour("corner", ["right", "left"])), 4)
     pages.put(aside(draft, "top aside", width, "any", 0.08), 4)
     for row in heading.rows(width):
@@ -52,7 +52,7 @@ def compose(draft: Draft) -> Pages:
     elif draft.subject != "letter":
         _charges(draft, references, pages)
     if named_in == "remark":
-        pages.put(paragraph(draft.phrase("names_vendor").replace(";", "\n"), draft.look.body, width), gap * 0.6)
+        pages.put(paragraph(draft.phrase("names_vendor").replace(";", "\n"), draft.theme.body, width), gap * 0.6)
     for block in closing.remarks(draft, width):
         pages.put(block, gap * 0.6)
     pages.put(third_party(draft, width), gap * 0.6)
@@ -75,12 +75,12 @@ def _running_head(draft: Draft, references: References, width: float) -> Block:
     if references.number_in == "none" or draft.odd or draft.nameless_head or draft.habits.has("no running head", 0.3):
         return Block()
     template = draft.choose("title_number_date" if draft.habits.has("dated head", 0.5) else "title_number")
-    block = line(draft.say("{vendor}"), draft.look.display, width * 0.4)
-    return block.add(width * 0.42, 0, line(draft.say(template), draft.look.body, width * 0.58, "right"))
+    block = line(draft.say("{vendor}"), draft.theme.display, width * 0.4)
+    return block.add(width * 0.42, 0, line(draft.say(template), draft.theme.body, width * 0.58, "right"))
 
 
 def _introduction(draft: Draft, references: References, width: float) -> Block:
-    habits, pen = draft.habits, draft.look.body
+    habits, pen = draft.habits, draft.theme.body
     blocks = []
     if (
         draft.kind == "invoice"
@@ -114,13 +114,13 @@ def _open_invoices(draft: Draft, width: float) -> Block:
     }
     rows = [[draft.caption(key) for key in columns]]
     rows += [[draft.say(cell) for cell in columns.values()] for _ in draft.ledger.items[:12]]
-    total = line(f"{draft.caption('balance')}  {draft.say('{money}')}", draft.look.body.bold(), width, "right")
-    return stack([simple_table(rows, draft.look.body, width, draft.habits.has("ruled log", 0.5)), total], 8)
+    total = line(f"{draft.caption('balance')}  {draft.say('{money}')}", draft.theme.body.bold(), width, "right")
+    return stack([simple_table(rows, draft.theme.body, width, draft.habits.has("ruled log", 0.5)), total], 8)
 
 
 def _lone_charge(draft: Draft, references: References, width: float) -> Block:
     """A bill in prose, whose one amount is its total."""
-    habits, pen = draft.habits, draft.look.body
+    habits, pen = draft.habits, draft.theme.body
     text = draft.say("{item_prose}")
     draft.line_items.append(item_label(text, draft.ledger.items[0], set()))
     amount = draft.money(draft.ledger.total, "total")
@@ -136,18 +136,18 @@ def _lone_charge(draft: Draft, references: References, width: float) -> Block:
 
 
 def _charges(draft: Draft, references: References, pages: Pages) -> None:
-    habits, look, width = draft.habits, draft.look, pages.width
+    habits, theme, width = draft.habits, draft.theme, pages.width
     table = Table(draft, width, po_in_item=references.po_in == "item")
     if draft.subject == "delivery":
         table.put(pages)
-        pages.y += look.gap
+        pages.y += theme.gap
         return
     if draft.ledger.ends_with_column_sums:
         table.put(pages)
-        pages.y += look.gap
+        pages.y += theme.gap
         for text in afterthoughts(draft):
-            pages.put(paragraph(text, look.body, width), 4)
-        pages.put(closing.payment_notes(draft, references, width), look.gap)
+            pages.put(paragraph(text, theme.body, width), 4)
+        pages.put(closing.payment_notes(draft, references, width), theme.gap)
         return
     sums, free = footing(draft, width), 0.0
     totals = None if sums.height else Totals(draft)
@@ -159,7 +159,7 @@ def _charges(draft: Draft, references: References, pages: Pages) -> None:
     summary_left = bool(free) and has_tax_summary(draft) and habits.has("summary beside", 0.6)
     notes_left = bool(free) and not summary_left and habits.has("notes beside", 0.4)
     summary_width = free - 16 if summary_left else width * habits.between("summary width", 0.5, 1)
-    summary = tax_summary(draft, summary_width, look.body.scaled(0.9)) if totals else Block()
+    summary = tax_summary(draft, summary_width, theme.body.scaled(0.9)) if totals else Block()
     notes = closing.payment_notes(
         draft, references, free - 16 if notes_left else width * habits.pick("notes width", [1, 1, 0.8, 0.6, 0.45])
     )
@@ -168,30 +168,30 @@ def _charges(draft: Draft, references: References, pages: Pages) -> None:
     elif free:
         sums.add(0, 4, notices(draft, "side notice", free - 16, 0.17))
     blocks = [sums] if summary_left else [summary, sums] if habits.has("summary first", 0.4) else [sums, summary]
-    blocks += [paragraph(text, look.body, width) for text in afterthoughts(draft)]
+    blocks += [paragraph(text, theme.body, width) for text in afterthoughts(draft)]
     blocks.insert(0 if habits.has("figures first", 0.4) else len(blocks), other_figures(draft, width))
     if not notes_left and habits.has("notes above items", 0.1):
-        pages.put(notes, look.gap * 0.7)
+        pages.put(notes, theme.gap * 0.7)
     elif not notes_left:
         blocks.append(notes)
     sums_first = not inner and habits.has("sums first", 0.45 if draft.trade in ("utility", "saas") else 0.015)
     if habits.has("long preamble", 0.05):
         for n in range(int(habits.between("preamble length", 1, 4))):
-            pages.put(paragraph(" ".join(sentences(draft, f"preamble {n}", "legal", 3)), look.body, width), look.gap)
+            pages.put(paragraph(" ".join(sentences(draft, f"preamble {n}", "legal", 3)), theme.body, width), theme.gap)
     if not sums_first:
         table.put(pages, inner)
         pages.y += habits.between("gap above sums", 0, 14)
         if habits.has("sums at the foot", 0.1):
-            pages.y = max(pages.y, pages.bottom - sum(block.height + look.gap for block in blocks) - 110)
+            pages.y = max(pages.y, pages.bottom - sum(block.height + theme.gap for block in blocks) - 110)
     for block in blocks:
-        pages.put(block, look.gap * 0.7)
+        pages.put(block, theme.gap * 0.7)
     if sums_first:
         table.put(pages)
-        pages.y += look.gap
+        pages.y += theme.gap
 
 
 def _finish_sheets(draft: Draft, pages: Pages, footer: Block, footer_top: float) -> None:
-    habits, pen, count = draft.habits, draft.look.small, len(pages.sheets)
+    habits, pen, count = draft.habits, draft.theme.small, len(pages.sheets)
     numbered = habits.has("page numbers", 0.75 if count > 1 else 0.3)
     faxed = habits.has("faxed", 0.12 if draft.typed else 0.01)
     for number, sheet in enumerate(pages.sheets, 1):
@@ -206,6 +206,6 @@ def _finish_sheets(draft: Draft, pages: Pages, footer: Block, footer_top: float)
             sheet.add(pages.margin, 10, line(draft.say("{fax_head}"), pen, pages.width))
         if habits.has("archive number", 0.4 if draft.typed else 0.02):
             mark = line(
-                draft.say("{archive_mark}"), draft.look.display, pages.width, draft.rng.choice(["right", "left"])
+                draft.say("{archive_mark}"), draft.theme.display, pages.width, draft.rng.choice(["right", "left"])
             )
             sheet.add(pages.margin, pages.size[1] - 17, mark)

@@ -13,12 +13,12 @@ from functools import cached_property
 from random import Random
 from typing import Any
 
-from billsift.synth import parties
-from billsift.synth.habits import Habits
-from billsift.synth.ledger import Ledger
-from billsift.synth.look import Look
-from billsift.synth.spelling import Spelling, dated_shape, fill_shape, misprint
-from billsift.synth.vocabulary import Country, Vocabulary, word_lists
+from billsift.synth.content import parties
+from billsift.synth.content.habits import Habits
+from billsift.synth.content.ledger import Ledger
+from billsift.synth.content.spelling import Spelling, dated_shape, fill_shape, misprint
+from billsift.synth.content.vocabulary import Country, Vocabulary, word_lists
+from billsift.synth.drawing.theme import Theme
 
 FIELDS = (
     *("invoice_number", "invoice_date", "due_date", "total", "tax", "po_number", "payment_terms"),
@@ -39,7 +39,7 @@ class Draft:
         self.typed = not self.till and habits.has("typed", 0.3 if country.code == "US" else 0.06)
         self.capitals = habits.has("capitals", 0.55 if self.typed or self.till else 0.05)
         self.prints_symbols = not habits.has("no symbols", 0.22 if self.typed else 0.07)
-        self.look = Look(habits, self.typed)
+        self.theme = Theme(habits, self.typed)
         self.spelling = Spelling(country, self.words, habits)
         trades = {"goods": 40, "services": 27, "fees": 9 + 45 * self.typed, "saas": 8, "utility": 6, "freight": 4}
         trades |= {"hotel": 3, "media": 3 + 14 * self.typed, "insurance": 1 + 7 * self.typed}

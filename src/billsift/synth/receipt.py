@@ -2,16 +2,16 @@
 
 from decimal import Decimal
 
-from billsift.synth.addresses import vendor_details
-from billsift.synth.asides import aside_text
-from billsift.synth.blocks import Block, Pen, line, paragraph, stack
-from billsift.synth.columns import describe, item_label
+from billsift.synth.content.ledger import Item
 from billsift.synth.draft import Draft
-from billsift.synth.ledger import Item
-from billsift.synth.pages import Pages
-from billsift.synth.pairs import Pair, with_colon
-from billsift.synth.summaries import tax_summary
-from billsift.synth.totals import Totals
+from billsift.synth.drawing.blocks import Block, Pen, line, paragraph, stack
+from billsift.synth.drawing.pages import Pages
+from billsift.synth.sections.addresses import vendor_details
+from billsift.synth.sections.asides import aside_text
+from billsift.synth.sections.columns import describe, item_label
+from billsift.synth.sections.pairs import Pair, with_colon
+from billsift.synth.sections.summaries import tax_summary
+from billsift.synth.sections.totals import Totals
 
 
 class Receipt:

@@ -11,11 +11,11 @@ from random import Random
 from typing import Any
 
 from billsift.synth.compose import compose
+from billsift.synth.content.habits import Habits
+from billsift.synth.content.vocabulary import LANGUAGES, countries
 from billsift.synth.draft import Draft
-from billsift.synth.habits import Habits
-from billsift.synth.pages import Pages
+from billsift.synth.drawing.pages import Pages
 from billsift.synth.receipt import Receipt
-from billsift.synth.vocabulary import LANGUAGES, countries
 
 KINDS = {"invoice": 78, "receipt": 10, "credit_note": 6, "other": 6}
 _MORE_TILLS = {"MY": 22, "SG": 3}
@@ -75,9 +75,9 @@ def generate(
     draft, pages = lay_out(
         seed, vendor_seed=vendor_seed, odd_captions=odd_captions, rows=rows, language=language, kind=kind
     )
-    data, suffix = pages.pdf(draft.look.rule_grey), ".pdf"
+    data, suffix = pages.pdf(draft.theme.rule_grey), ".pdf"
     if scan:
-        from billsift.synth.scanning import scan_pdf
+        from billsift.synth.drawing.scanning import scan_pdf
 
         data, suffix = scan_pdf(data, Random(f"scan {seed}"))
     label = {

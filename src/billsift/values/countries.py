@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Set
 
-from billsift.values.locales import load
+from billsift.locales import load
 
 COUNTRIES = load("countries")
 _BY_WORD = {word: code for code, country in COUNTRIES.items() for word in country["words"].split()}

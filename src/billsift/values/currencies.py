@@ -2,7 +2,7 @@
 
 import re
 
-from billsift.values.locales import load
+from billsift.locales import load
 
 _DATA = load("currencies")
 CODES = frozenset(_DATA["codes"].split())

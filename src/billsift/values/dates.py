@@ -8,7 +8,7 @@ from difflib import get_close_matches
 from functools import lru_cache
 from typing import NamedTuple
 
-from billsift.values.locales import load
+from billsift.locales import load
 from billsift.values.text import fold
 
 _YEAR = r"(?P<year>(?:19|20)\d\d(?!\d)|(?:19|20)\d\d(?=\d\d:)|['’]?\d\d(?![\d:]|[.,]\d))"

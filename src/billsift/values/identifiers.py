@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from billsift.values.locales import load
+from billsift.locales import load
 
 _CAPTIONS = "|".join(sorted(load("names")["number_captions"].split(), key=len, reverse=True))
 _PIECE = re.compile(r"[^\W_º°](?:[^\s:;#()\[\]|=*\"“”№º°]*[^\W_º°])?|[-/–]")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from billsift.values.locales import load
+from billsift.locales import load
 from billsift.values.text import fold, letters, spans_between
 
 LEGAL_FORMS = frozenset(load("names")["legal_forms"].split())

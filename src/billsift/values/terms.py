@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from billsift.invoice import Terms
-from billsift.values.locales import load
+from billsift.locales import load
 from billsift.values.text import fold, remembered, spans_between
 
 _DATA = load("terms")

@@ -7,7 +7,8 @@ from functools import lru_cache, wraps
 from typing import TypeVar
 
 Result = TypeVar("Result")
-_SHORT, _MOST_REMEMBERED = 80, 4096
+_SHORT = 80
+_MOST_REMEMBERED = 4096
 
 
 def remembered(function: Callable[[str], Result]) -> Callable[[str], Result]:

@@ -8,8 +8,8 @@ from xml.etree.ElementTree import Element
 
 from billsift.fields import FIELDS, Value, to_text
 from billsift.invoice import FieldValue, Invoice, LineItem, TaxLine, Terms
-from billsift.reading.einvoice.checks import checked
 from billsift.reading.einvoice.tree import Tree
+from billsift.validation.xml_checks import checked
 from billsift.values.amounts import as_money
 from billsift.values.dates import find_dates
 from billsift.values.identifiers import looks_like_iban

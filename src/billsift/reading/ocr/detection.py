@@ -11,7 +11,9 @@ import numpy as np
 from billsift.reading.ocr.networks import run
 from billsift.reading.ocr.sheet import Sheet
 
-_USUAL_PIXELS, _FEWEST_PIXELS, _MOST_PIXELS = 1_200_000, 350_000, 2_000_000
+_USUAL_PIXELS = 1_200_000
+_FEWEST_PIXELS = 350_000
+_MOST_PIXELS = 2_000_000
 _GLYPH_HEIGHT = 7.5  # pixels that the smaller letters need in order to be found
 _THRESHOLD = 0.2
 _SCORE = 0.4

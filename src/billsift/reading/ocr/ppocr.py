@@ -14,7 +14,8 @@ from billsift.reading.ocr.recognition import HEIGHT, recognise, spans_of
 from billsift.reading.ocr.sheet import Sheet
 
 # Shares of a detected rectangle's height.
-_LINE_HEIGHT, _EM = 0.85, 0.75
+_LINE_HEIGHT = 0.85
+_EM = 0.75
 _PITCH = 17  # pixels that a character needs; time grows with width, so wider print is squeezed
 _MAX_COLUMNS = 4800
 

@@ -17,7 +17,7 @@ _FAINT_SPACE = 0.05  # a chance that is enough where the ink has a gap too
 _TWINS = {"0": "O", "O": "0", "o": "0", "l": "1", "I": "1", "S": "5", "B": "8"}
 
 
-class Reading(NamedTuple):
+class LineReading(NamedTuple):
     text: str  # without spaces
     centres: list[float]  # of each character, in pixels
     chances: list[float]
@@ -37,13 +37,13 @@ def _alphabet() -> list[str]:
     return ["", *network("recogniser").get_modelmeta().custom_metadata_map["character"].split("\n"), " "]
 
 
-def recognise(strip: np.ndarray, *, exact: bool = False) -> Reading:
+def recognise(strip: np.ndarray, *, exact: bool = False) -> LineReading:
     # Without grey after the text, the network takes a last comma for a point.
     padded = cv2.copyMakeBorder(strip, 0, 0, 0, _PADDING + -strip.shape[1] % _STEP, cv2.BORDER_CONSTANT, value=128)
     return _decode(run("recogniser-exact" if exact else "recogniser", padded))
 
 
-def _decode(chances: np.ndarray) -> Reading:
+def _decode(chances: np.ndarray) -> LineReading:
     """From the chance of each character at each step along the line."""
     best = chances.argmax(1)
     starts = np.flatnonzero(np.diff(best, prepend=-1))
@@ -51,11 +51,11 @@ def _decode(chances: np.ndarray) -> Reading:
     alphabet = _alphabet()
     kept = (best[starts] > 0) & (best[starts] < len(alphabet) - 1)
     if not kept.any():
-        return Reading("", [], [], [], [])
+        return LineReading("", [], [], [], [])
     peaks = np.maximum.reduceat(chances.max(1), starts)[kept]
     starts, ends = starts[kept], ends[kept]
     text = "".join(alphabet[index] for index in best[starts])
-    return Reading(
+    return LineReading(
         text,
         ((starts + ends) * _STEP / 2).tolist(),
         peaks.tolist(),
@@ -67,7 +67,7 @@ def _decode(chances: np.ndarray) -> Reading:
     )
 
 
-def spans_of(reading: Reading, strip: np.ndarray, em: float) -> list[Span]:
+def spans_of(reading: LineReading, strip: np.ndarray, em: float) -> list[Span]:
     """Words end where the network sees a space or the ink has a wide gap, and their edges are those of the ink."""
     text, centres, spaces = reading.text, reading.centres, reading.spaces
     if not text:
@@ -96,7 +96,7 @@ def spans_of(reading: Reading, strip: np.ndarray, em: float) -> list[Span]:
     return [*spans, _span(reading, start, len(text), left, right)]
 
 
-def _span(reading: Reading, start: int, end: int, left: float, right: float) -> Span:
+def _span(reading: LineReading, start: int, end: int, left: float, right: float) -> Span:
     """A word is as certain as its least certain character, since one wrong digit is a wrong value."""
     text = reading.text[start:end]
     digits, letters = sum(map(str.isdigit, text)), sum(map(str.isalpha, text))

@@ -12,7 +12,8 @@ from billsift.errors import UnreadableError, UsageError
 from billsift.geometry import Box
 from billsift.reading.ocr.sheet import Sheet
 
-_SPARSE_TEXT, _ONE_LINE = 11, 7  # page segmentation modes
+_SPARSE_TEXT = 11  # page segmentation modes
+_ONE_LINE = 7  # page segmentation modes
 _FEWEST_PIXELS = 3_800_000  # A4 at 200 dpi
 _SECONDS = 120
 

@@ -10,12 +10,12 @@ from starlette.concurrency import run_in_threadpool
 from billsift.batch.executor import WorkerError
 from billsift.batch.job import decode, failure
 from billsift.batch.sources import Source
-from billsift.export.duplicates import DuplicateFinder
 from billsift.invoice import Json
 from billsift.server import jobs
 from billsift.server.answers import problems
 from billsift.server.service import Running
 from billsift.server.uploads import form_schema, received
+from billsift.vendors.duplicates import DuplicateFinder
 
 router = APIRouter(tags=["Extraction"])
 _PASSWORD = {"type": "string", "description": "For an encrypted PDF."}

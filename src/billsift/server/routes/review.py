@@ -65,7 +65,7 @@ def split_or_join(id: Id, sent: Split, service: Running) -> Json:
     numbers = [page.number for page in document.pages]
     if not numbers or [page for part in sent.parts for page in part] != numbers:
         raise InvalidError(f"the parts must hold each of the file's {len(numbers)} pages once, in order")
-    knowledge = service.tutor.knowledge()
+    knowledge = service.reextractor.knowledge()
     extracted = knowledge.extractor.extract_document(document, sent.parts)
     if [list(invoice.pages) for invoice in extracted] != sent.parts:
         raise InvalidError("this file holds an e-invoice, which cannot be divided")

@@ -1,0 +1,1 @@
+"""From the scores of candidates to one value for each field."""

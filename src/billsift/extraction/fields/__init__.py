@@ -1,0 +1,1 @@
+"""The fields that are not simply the text of one candidate."""

@@ -1,0 +1,1 @@
+"""Dividing a file's pages into invoices."""

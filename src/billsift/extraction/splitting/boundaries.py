@@ -1,0 +1,216 @@
+"""Where one invoice ends and the next begins."""
+
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
+
+from billsift.extraction.analysis import ScoredPage
+from billsift.extraction.splitting.page_facts import Guess, PageFacts, page_facts
+from billsift.invoice import Reason
+
+# What each sign adds to the log odds that a page opens a new invoice. Signs run from 0 to 1.
+WEIGHTS = {
+    "any_page": -5.5,
+    # Page markers
+    "marked_first": 4.5,
+    "marked_later": -4.0,
+    "marked_next": -5.0,
+    "more_pages_announced": -2.0,
+    "last_page_passed": 2.5,
+    "continued": -2.5,
+    # Its values, against those of the invoice so far
+    "same_number": -6.5,
+    "number_recurs": -2.0,
+    "new_number": 3.5,
+    "other_number": 2.0,
+    "renumbered": 8.0,
+    "date_recurs": -3.0,
+    "new_date": 3.0,
+    "same_total": -4.0,
+    "second_total": 2.5,
+    "nothing_new": -5.0,
+    # The invoice so far
+    "total_to_come": -3.0,
+    "nothing_before": -3.0,
+    "cover_before": -16.0,
+    # Its looks
+    "title": 2.0,
+    "title_and_total": 2.5,
+    "other_title": -2.5,
+    "attachment": -4.5,
+    "letterhead": 3.0,
+    "head_repeated": 2.5,
+    "form_repeated": 1.0,
+    "unrelated": 1.5,
+    "other_paper": 1.5,
+    "no_money": -3.0,
+    "no_money_or_title": -6.0,
+    "no_head": -2.0,
+    "opens_with_amounts": -3.0,
+}
+# Between these odds a person should look. A wrong join loses a bill, so it is doubted sooner.
+SURELY_JOINED = -3.5
+SURELY_SPLIT = 2.0
+_COPY_WORDS = 0.8
+_SCANNER_SHIFT = 0.02  # of the page's width
+_SURE = 0.85
+_OWN_VALUES = 0.7
+_MISREAD_SHARE = 0.1
+_TELLING_LENGTH = 4
+
+
+class Part(NamedTuple):
+    pages: list[ScoredPage]
+    doubts: tuple[Reason, ...] = ()
+
+
+class Run:
+    """The invoice so far."""
+
+    def __init__(self, first: PageFacts) -> None:
+        self.first = self.last = first
+        self.count, self.has_money = 0, False
+        self.values: set[Hashable] = set()
+        self.number = self.date = self.total = Guess()
+        self.totals: set[Hashable] = set()
+        self.add(first)
+
+    def add(self, page: PageFacts) -> None:
+        self.last, self.count = page, self.count + 1
+        self.has_money |= page.has_money
+        self.values |= page.values
+        self.totals.add(page.total.key)
+        self.total = max(self.total, page.total, key=lambda guess: guess.belief)
+        self.number, self.date = _earlier(self.number, page.number), _earlier(self.date, page.date)
+
+    def has_printed(self, page: PageFacts) -> bool:
+        return len(page.values - self.values) <= _MISREAD_SHARE * len(page.values)
+
+
+def _earlier(earlier: Guess, later: Guess) -> Guess:
+    return earlier if earlier.belief >= min(later.belief, _SURE) else later
+
+
+def _marker_features(run: Run, page: PageFacts) -> dict[str, float]:
+    before, marker = run.last.marker, page.marker
+    number = marker.number if marker else 0
+    follows = marker and before and number == before.number + 1 and marker.of == before.of
+    return {
+        "marked_first": number == 1,
+        "marked_later": number > 1,
+        "marked_next": bool(follows or number == run.count + 1),
+        "more_pages_announced": bool(before and before.number < (before.of or 0) and number != 1),
+        "last_page_passed": bool(before and before.number == before.of),
+    }
+
+
+def _other_paper(first: PageFacts, second: PageFacts) -> bool:
+    """Scans are measured in pixels, and a page may be turned."""
+    (a, b), (c, d) = sorted(first.size[:2]), sorted(second.size[:2])
+    return first.size[2] != second.size[2] or abs(a / b - c / d) > 0.02
+
+
+def _same_place(first: Guess, second: Guess) -> bool:
+    left, right, top = (abs(a - b) for a, b in zip(first.place, second.place, strict=True))
+    return max(min(left, right), top) < _SCANNER_SHIFT
+
+
+def _overlap(first: set[str], second: set[str]) -> float:
+    return len(first & second) / max(len(first | second), 1)
+
+
+def boundary_features(run: Run, page: PageFacts) -> dict[str, float]:
+    number, date, total = (
+        guess.belief * (guess.key not in run.values) for guess in (page.number, page.date, page.total)
+    )
+    same_number = page.number.key == run.number.key
+    second_total = total * run.total.belief * (run.total.key not in page.values)
+    nothing_before = 1 - max(run.number.belief, run.total.belief)
+    titled = bool(page.titles - {"other"})
+    telling = len(str(run.number.key)) >= _TELLING_LENGTH
+    return _marker_features(run, page) | {
+        "any_page": 1.0,
+        "same_number": same_number * max(page.number.belief, run.number.belief) * (1.0 if telling else 0.5),
+        "number_recurs": (telling and run.number.key in page.values) * run.number.belief,
+        "new_number": number,
+        "other_number": (not same_number) * page.number.belief * run.number.belief * max(date, total),
+        "renumbered": _same_place(page.number, run.number) * number * run.number.belief * page.has_money,
+        "new_date": date,
+        "same_total": (page.total.key in run.totals) * page.total.belief,
+        "second_total": second_total,
+        "nothing_new": run.has_printed(page),
+        "total_to_come": 1 - run.total.belief,
+        "nothing_before": nothing_before,
+        "cover_before": nothing_before * (not run.has_money),
+        "title": titled,
+        "title_and_total": titled * total,
+        "other_title": page.titles == {"other"},
+        "letterhead": page.letterhead * max(number, date, total),
+        "form_repeated": _overlap(page.words, run.first.words) * second_total,
+        "unrelated": (1 - _overlap(page.head, run.first.head)) * min(max(number, date), total),
+        "opens_with_amounts": page.opens_with_amounts,
+        "date_recurs": (run.date.key in page.values) * run.date.belief,
+        "no_money": not page.has_money,
+        "no_money_or_title": not (page.has_money or titled),
+        # Ledgers and payment lists have amounts and dates too, but no title, sender or sure number.
+        "no_head": (not titled) * (1 - page.letterhead) * (page.number.belief < _SURE),
+        "attachment": page.attachment,
+        "continued": page.continues or run.last.is_continued,
+        "head_repeated": _overlap(page.head, run.first.head) * max(number, date),
+        "other_paper": _other_paper(run.last, page),
+    }
+
+
+def _has_own_values(found: dict[str, float]) -> bool:
+    """Two of a number, a date and a total. Whatever joins such a page to the last, it may be a bill that is lost."""
+    own = (max(found["new_number"], found["other_number"]), found["new_date"], found["second_total"])
+    return max(sorted(own)[1], found["renumbered"]) > _OWN_VALUES
+
+
+def _doubt(message: str) -> tuple[Reason]:
+    return (Reason("split_in_doubt", None, message),)
+
+
+def split(pages: Sequence[ScoredPage]) -> list[Part]:
+    """Pages without text stay with the invoice before them, or at the start with the first."""
+    if len(pages) < 2:
+        return [Part(list(pages))]
+    parts, run = [Part([])], None
+    for page in pages:
+        facts = page_facts(page.layout, page.scores.logits) if page.scores else None
+        if facts and run:
+            found, number = boundary_features(run, facts), page.layout.page.number
+            odds = sum(WEIGHTS[name] * value for name, value in found.items())
+            last = parts[-1]
+            if odds > 0:
+                doubts = _doubt(f"page {number} may belong to the invoice before it") if odds < SURELY_SPLIT else ()
+                parts[-1:], run = [Part(last.pages, last.doubts + doubts), Part([], doubts)], Run(facts)
+            else:
+                # A bill can lack a head too, so that sign joins a page but lifts no doubt.
+                odds -= WEIGHTS["no_head"] * found["no_head"]
+                if (odds > SURELY_JOINED or _has_own_values(found)) and not last.doubts:
+                    parts[-1] = Part(last.pages, _doubt(f"another invoice may start on page {number}"))
+                run.add(facts)
+        elif facts:
+            run = Run(facts)
+        parts[-1].pages.append(page)
+    return parts
+
+
+def without_copies(pages: Sequence[ScoredPage]) -> list[ScoredPage]:
+    """One invoice's pages, less those that print it again as a duplicate, whose rows must not count twice."""
+    if len(pages) < 2:
+        return list(pages)
+    kept, run, copying = [], None, False
+    for page in pages:
+        if page.scores:
+            facts = page_facts(page.layout, page.scores.logits)
+            if run is None:
+                run = Run(facts)
+            else:
+                like_first = facts.marker == run.first.marker and _overlap(facts.words, run.first.words) > _COPY_WORDS
+                whole = run.total.belief > _SURE or facts.marker is not None
+                copying = run.has_printed(facts) and (copying or (like_first and whole))
+                run.add(facts)
+        if not copying:
+            kept.append(page)
+    return kept

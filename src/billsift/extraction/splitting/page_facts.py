@@ -1,0 +1,124 @@
+"""What one page, taken alone, says about its place in an invoice."""
+
+import math
+import re
+from collections.abc import Hashable
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from billsift.candidates.candidates import TEXT, Candidate
+from billsift.candidates.page_layout import PageLayout
+from billsift.candidates.tokens import CURRENCY
+from billsift.lessons.layout_match import Place, title_kinds, title_words
+from billsift.locales import load
+from billsift.model.heads import PAGE_CHOICES, Floats
+
+_HEAD_ROWS = 8
+_TOP_ROWS = 3
+_FOOT_ROWS = 8
+_MARGIN_GROUPS = 4
+# A page is scored without the rest of its invoice, so its odds are tempered.
+_TEMPER = 2.0
+_LETTERHEAD_SIGNS = 2
+_LIKELY_TOTAL = 0.75
+_LOOK_ALIKES = str.maketrans("OIL", "011", " ")
+
+
+class Guess(NamedTuple):
+    key: Hashable = None
+    belief: float = 0.0
+    place: Place = Place(0, 0, 0)
+
+
+class Marker(NamedTuple):
+    """Page 2 of 3."""
+
+    number: int
+    of: int | None
+
+
+class PageFacts(NamedTuple):
+    number: Guess
+    date: Guess
+    total: Guess
+    values: set[Hashable]  # the keys of all numbers, dates and amounts
+    words: set[str]
+    head: set[str]  # the words of the first rows
+    marker: Marker | None
+    titles: set[str]  # the document types that it names
+    letterhead: float
+    opens_with_amounts: bool
+    has_money: bool
+    attachment: bool
+    continues: bool  # an earlier page
+    is_continued: bool
+    size: tuple[float, float, str]
+
+
+@cache
+def _words(name: str) -> frozenset[str]:
+    return frozenset(load("pages")[name].split())
+
+
+@cache
+def _marker_patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
+    page, of = ("|".join(sorted(_words(name))).replace("pag", "p[aá]g") for name in ("page", "page_of"))
+    worded = rf"(?:{page})\b\.?(?: ?n[or°º]\.?| ?#)?\s?:?\s?(\d{{1,3}})(?:\s?(?:/|{of})\s?(\d{{1,3}})(?![\d/])|$)"
+    return re.compile(worded, re.MULTILINE), re.compile(rf"(\d\d?) ?(?:/|{of}) ?(\d\d?)|- ?(\d\d?) ?-")
+
+
+def page_marker(layout: PageLayout) -> Marker | None:
+    worded, bare = _marker_patterns()
+    found, lowered = [], layout.text.lower()
+    for match in worded.finditer(lowered):
+        before = lowered[max(match.start() - 2, 0) : match.start()]
+        # Not `see page 2`.
+        if not before[-1:].isalpha() and (match[2] or not (before[:1].isalpha() and before.endswith(" "))):
+            found.append(Marker(int(match[1]), int(match[2]) if match[2] else None))
+    for group in () if found else (*layout.groups[:_MARGIN_GROUPS], *layout.groups[-_MARGIN_GROUPS:]):
+        if alone := bare.fullmatch(group.text.lower()):
+            found.append(Marker(int(alone[1] or alone[3]), int(alone[2]) if alone[2] else None))
+    possible = (marker for marker in found if 0 < marker.number <= (marker.of or marker.number))
+    return min(possible, key=lambda marker: (marker.of is None, marker.number), default=None)
+
+
+def _key(candidate: Candidate) -> Hashable:
+    if candidate.date:
+        return min(candidate.date.day_first, candidate.date.month_first)
+    if candidate.amount and candidate.amount.mark:
+        return abs(candidate.amount.read(candidate.amount.mark))
+    return candidate.text.upper().translate(_LOOK_ALIKES)
+
+
+def _guess(layout: PageLayout, logits: Floats, field: str) -> Guess:
+    column = logits[:, PAGE_CHOICES.index(field)]
+    best = column.argmax()
+    left, top, right, _ = (layout.boxes[best] / layout.page.width).tolist()
+    belief = 0.5 + 0.5 * math.tanh(column[best] / _TEMPER / 2)
+    return Guess(_key(layout.candidates[best]), belief, Place(left, right, top))
+
+
+def page_facts(layout: PageLayout, logits: Floats) -> PageFacts:
+    rows = (_TOP_ROWS, _HEAD_ROWS, 2 * _HEAD_ROWS, layout.rows[-2] - _FOOT_ROWS + 1)
+    starts = np.append(layout.group_starts[:-1], len(layout.tokens))
+    top, head, upper, foot = starts[np.searchsorted(layout.rows[:-1], rows)].tolist()
+    total = _guess(layout, logits, "total")
+    return PageFacts(
+        number=_guess(layout, logits, "invoice_number"),
+        date=_guess(layout, logits, "invoice_date"),
+        total=total,
+        values={_key(candidate) for candidate in layout.candidates if candidate.types != TEXT},
+        words=set(filter(str.isalpha, layout.tokens)),
+        head=set(filter(str.isalpha, layout.tokens[:head])),
+        marker=page_marker(layout),
+        titles={title_kinds()[word] for word in title_words(layout)},
+        letterhead=min(len(_words("letterhead").intersection(layout.tokens[:upper])) / _LETTERHEAD_SIGNS, 1),
+        opens_with_amounts=layout.tokens[:head].count("<money>") > 2,
+        has_money="<money>" in layout.tokens or CURRENCY in layout.tokens or total.belief > _LIKELY_TOTAL,
+        attachment=not _words("attachment").isdisjoint(layout.tokens[:top]),
+        continues=not _words("continued").isdisjoint(layout.tokens[: min(upper, foot)]),
+        is_continued=not _words("continued").isdisjoint(layout.tokens[max(foot, head) :]),
+        size=(layout.page.width, layout.page.height, layout.page.source),
+    )

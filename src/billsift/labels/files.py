@@ -1,0 +1,48 @@
+"""The files that labels name, read by the production reader."""
+
+import hashlib
+import os
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+from billsift.document import Document
+from billsift.errors import UnreadableError, UsageError, faults_as_unreadable
+from billsift.labels.labels import Label
+from billsift.options import Options
+from billsift.reading.cache import read_cached
+from billsift.reading.containers.members import members
+
+
+def cache_folder() -> Path:
+    """Where OCR results are kept between training runs."""
+    if chosen := os.environ.get("BILLSIFT_CACHE"):
+        return Path(chosen)
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "billsift"
+
+
+def digest(label: Label) -> str:
+    return hashlib.sha256(label.path.read_bytes()).hexdigest()[:12]
+
+
+def read_labelled(label: Label, options: Options) -> Document:
+    """The pages that a label is about."""
+    try:
+        data = label.path.read_bytes()
+    except OSError as error:
+        raise UnreadableError(f"cannot read it: {error.strerror}") from error
+    found = list(islice((content for name, content in members(data) if label.member in (None, name)), 2))
+    if len(found) > 1:
+        raise UnreadableError("it holds several documents: name one in the label's `member`")
+    content = found[0] if found else None
+    if not isinstance(content, bytes):
+        raise content or UnreadableError(f"it holds no {label.member or 'document'}")
+    try:
+        cache_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise UsageError(f"cannot make the folder {cache_folder()} ({error.strerror}): set BILLSIFT_CACHE") from error
+    with faults_as_unreadable():
+        document = read_cached(content, options, cache_folder())
+    if absent := set(label.pages or ()) - {page.number for page in document.pages}:
+        raise UnreadableError(f"it has no page {min(absent)}")
+    return replace(document, pages=tuple(p for p in document.pages if not label.pages or p.number in label.pages))

@@ -1,1 +1,0 @@
-"""Learning from labelled values, and measuring the result."""

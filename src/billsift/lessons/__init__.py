@@ -1,0 +1,1 @@
+"""What approved invoices teach, and how that is applied on top of a model's scores."""

@@ -1,0 +1,114 @@
+"""The lessons that apply to one invoice, and what they know of its issuer."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from billsift.candidates.invoice_context import InvoiceContext
+from billsift.candidates.page_layout import PageLayout
+from billsift.extraction.decoding.hypotheses import Hypothesis
+from billsift.fields import KINDS
+from billsift.lessons.contexts import Agreement, ContextTable
+from billsift.lessons.issuer import details_recur, printed_letters
+from billsift.lessons.layout_match import title_words
+from billsift.lessons.lesson import ALIKE, TAX_PART, Lesson, Lessons, Match
+from billsift.lessons.score_adjustments import expect_none, holds, places_of, prefer, prefer_sum, prefer_type, reject
+from billsift.model.heads import CHOICES, Scores
+from billsift.values.currencies import find_marks
+from billsift.values.names import name_key
+
+_KNOWN_VALUE = 0.9999
+_MOST_APPLIED = 12
+
+
+class _Applied(NamedTuple):
+    lesson: Lesson
+    agreement: Agreement
+    same_issuer: bool
+    same_title: bool
+
+
+def _same_issuer(match: Match, agreement: Agreement, printed: str) -> bool:
+    """The name must stand where it stood: elsewhere it may be the customer's."""
+    named = holds(match.lesson, "vendor_name")
+    if (agreement.same_text & (agreement.captioned | agreement.placed))[named].any():
+        return True
+    return (match.scanned or not named.any()) and details_recur(match.lesson.issuer_details.split(), printed)
+
+
+def _apply(applied: _Applied, context: InvoiceContext, scores: Scores) -> None:
+    lesson, agreement, same_issuer, same_title = applied
+    found, absent = (
+        {field for value_context in lesson.value_contexts for field in value_context.fields},
+        lesson.absent.split(),
+    )
+    for field in CHOICES:
+        if field in found:
+            places = places_of(field, lesson, agreement, context)
+            # A new line among the sums, a credit note's own number or a reworded caption may hold the better value.
+            prefer(context, scores, field, places, KINDS[field] == "amount" or not (same_title and places.all_found))
+        elif field in absent:
+            reject(context, scores, field, places_of(field, lesson, agreement, context))
+    if TAX_PART in found:
+        prefer_sum(context, scores, places_of(TAX_PART, lesson, agreement, context))
+    if lesson.document_type and same_title and same_issuer:
+        prefer_type(scores, lesson.document_type)
+
+
+def currency_marks(context: InvoiceContext, total: int | None) -> str:
+    """The signs and codes at the total, then all others."""
+    at_total = [] if total is None else find_marks(context.group(total).text)
+    return " ".join([*at_total, "/", *sorted(set(find_marks(context.text)))])
+
+
+class AppliedLessons:
+    """The lessons that apply to these pages. The issuer's own come last, and so have the last word."""
+
+    def __init__(self, lessons: Lessons, layouts: Sequence[PageLayout]) -> None:
+        self._layouts = layouts
+        self._applied: list[_Applied] = []
+        matches = [match for match in lessons.matches(layouts[0]) if match.lesson.value_contexts] if layouts else []
+        if not matches:
+            return
+        table, printed, titles = ContextTable(layouts), printed_letters(layouts), title_words(layouts[0])
+        for match in matches:
+            agreement = table.compare(match.lesson.value_contexts, match.fit, match.scanned)
+            same_issuer = _same_issuer(match, agreement, printed)
+            if same_issuer or match.likeness >= ALIKE:
+                same_title = titles == set(match.lesson.titles.split())
+                self._applied.append(_Applied(match.lesson, agreement, same_issuer, same_title))
+        self._applied = sorted(self._applied, key=lambda a: (a.same_issuer, a.same_title))[-_MOST_APPLIED:]
+
+    def _of_issuer(self) -> list[Lesson]:
+        """Latest first."""
+        return [applied.lesson for applied in reversed(self._applied) if applied.same_issuer]
+
+    @property
+    def date_order(self) -> str | None:
+        """The issuer's order of day and month, unless a date here is written otherwise."""
+        lesson = next((lesson for lesson in self._of_issuer() if lesson.date_order), None)
+        if lesson is None:
+            return None
+        dates = (c.date for layout in self._layouts for c in layout.candidates if c.date)
+        shown = {date.order for date in dates if date.mark == lesson.date_mark}
+        return lesson.date_order if shown and ({"dmy", "mdy"} & shown) <= {lesson.date_order} else None
+
+    def adjust(self, context: InvoiceContext, scores: Scores) -> dict[str, Hypothesis]:
+        """Changes the scores, and returns the values that are known of the issuer."""
+        for applied in self._applied:
+            _apply(applied, context, scores)
+        lacked = [set(applied.lesson.absent.split()) for applied in self._applied]
+        for field in set(CHOICES).intersection(*lacked) if lacked else ():
+            expect_none(context, scores, field)
+        return self._known(context, scores)
+
+    def _known(self, context: InvoiceContext, scores: Scores) -> dict[str, Hypothesis]:
+        known, lessons = {}, self._of_issuer()
+        if name := next((lesson.vendor_name for lesson in lessons if lesson.vendor_name), None):
+            key = name_key(name)
+            places = tuple(index for index, found in enumerate(context.keys) if found == key)
+            known["vendor_name"] = Hypothesis(name, _KNOWN_VALUE, places)
+        if lessons:
+            marks = currency_marks(context, int(scores.choices[:, CHOICES.index("total")].argmax()))
+            if code := next((one.currency for one in lessons if one.currency and one.currency_marks == marks), None):
+                known["currency"] = Hypothesis(code, _KNOWN_VALUE, derived=True)
+        return known

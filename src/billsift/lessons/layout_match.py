@@ -1,0 +1,129 @@
+"""How alike two pages are in their fixed words and the places of those."""
+
+from collections.abc import Collection, Iterable, Mapping
+from functools import cache
+from itertools import combinations, compress, pairwise, takewhile
+from statistics import median
+from typing import NamedTuple
+
+import numpy as np
+
+from billsift.candidates.page_layout import PageLayout
+from billsift.locales import load
+
+# Places are in page widths, downward too.
+ACROSS = 0.008
+DOWN = 0.012
+_PHRASE_WORDS = 4
+_FIRST_MARKS = 60
+_LAST_MARKS = 25
+_LONG_PHRASE = 10
+_FIT_MARKS = 20
+_FEWEST_MARKS = 16
+_MANY_PHRASES = 18
+_TITLE_ROWS = 12
+_TITLE_WORDS = 5
+_TITLE_NEIGHBOURS = 3
+
+
+class Place(NamedTuple):
+    left: float
+    right: float
+    top: float
+
+
+Marks = dict[str, Place]
+
+
+class Fit(NamedTuple):
+    """From the places of one page to those of another, which may be a scan of it."""
+
+    scale: float = 1.0
+    across: float = 0.0
+    down: float = 0.0
+
+    def move(self, place: Place) -> Place:
+        scale, across, down = self
+        return Place(place.left * scale + across, place.right * scale + across, place.top * scale + down)
+
+
+def group_tokens(layout: PageLayout, group: int) -> list[str]:
+    return layout.tokens[layout.group_starts[group] : layout.group_ends[group]]
+
+
+def page_marks(layout: PageLayout) -> Marks:
+    """The words that open each group, up to a figure or colon. Rows that are mostly figures are passed over."""
+    rows = layout.rows[:-1]
+    figures = np.bincount(rows, ~layout.has_words[:-1]) > np.bincount(rows, layout.has_words[:-1])
+    marks: Marks = {}
+    for index in np.flatnonzero(layout.has_words[:-1] & ~figures[rows]).tolist():
+        phrase = "".join(takewhile(str.isalpha, group_tokens(layout, index)[:_PHRASE_WORDS]))
+        if len(phrase) > 2 and phrase not in marks:
+            group, width = layout.groups[index], layout.page.width
+            marks[phrase] = Place(group.left / width, group.right / width, group.top / width)
+    found = list(marks.items())
+    return dict(found[:_FIRST_MARKS] + found[-_LAST_MARKS:])
+
+
+@cache
+def title_kinds() -> dict[str, str]:
+    return {word: kind for kind, words in load("pages")["titles"].items() for word in words.split()}
+
+
+def title_words(layout: PageLayout) -> frozenset[str]:
+    """The words that name a kind of document, in short groups that stand near the top or in large type."""
+    boxes = layout.group_boxes
+    uncrowded = np.bincount(layout.rows[:-1])[layout.rows] <= _TITLE_NEIGHBOURS + 1
+    prominent = ((layout.rows < _TITLE_ROWS) & uncrowded) | (boxes[:, 3] - boxes[:, 1] > 1.3 * layout.line_height)
+    short = layout.words_before[layout.group_ends] - layout.words_before[layout.group_starts] <= _TITLE_WORDS
+    in_title = np.repeat(prominent & short, layout.group_ends - layout.group_starts)
+    pairs = compress(pairwise([*layout.tokens, ""]), in_title.tolist())
+    # Any document may say `Bill to`.
+    return frozenset(title_kinds().keys() & {word for word, following in pairs if following != "to"})
+
+
+def _shortened(text: str) -> list[str]:
+    return [text, *(text[:cut] + text[cut + 1 :] for cut in range(len(text)))]
+
+
+def misreadings(known: Iterable[str], seen: Collection[str]) -> dict[str, str]:
+    """For known phrases that are not seen, the new phrase that is one letter away: OCR may have erred in either."""
+    known = set(known)
+    missing = {form: text for text in sorted(known) if len(text) > 4 and text not in seen for form in _shortened(text)}
+    new = (text for text in seen if len(text) > 4 and text not in known)
+    return {missing[form]: text for text in new for form in _shortened(text) if form in missing}
+
+
+def _fitted(pairs: list[tuple[Place, Place]]) -> Fit:
+    upper = pairs[:_FIT_MARKS]
+    ratios = [
+        (b.left - d.left) / (a.left - c.left) for (a, b), (c, d) in combinations(upper, 2) if abs(a.left - c.left) > 0.2
+    ]
+    scale = min(max(median(ratios), 0.5), 2.0) if ratios else 1.0
+    across = median(b.left - scale * a.left for a, b in upper)
+    return Fit(scale, across, median(b.top - scale * a.top for a, b in upper[: _FIT_MARKS // 2]))
+
+
+def _weight(phrase: str, first: Place, second: Place) -> float:
+    """Any invoice says `Total` somewhere; few say it just here, or print this longer phrase."""
+    long = len(phrase) >= _LONG_PHRASE
+    if min(abs(first.left - second.left), abs(first.right - second.right)) > ACROSS:
+        return 0.5 if long else 0.1
+    return 1.0 if abs(first.top - second.top) < DOWN else 0.9 if long else 0.5
+
+
+def likeness(first: Mapping[str, Place], second: Mapping[str, Place], scanned: bool) -> tuple[float, Fit]:
+    """From 0 to about 1, and the way from the first page's places to the second's."""
+    spellings = misreadings(first, second) if scanned else {}
+    shared = {
+        text: (place, second[seen]) for text, place in first.items() if (seen := spellings.get(text, text)) in second
+    }
+    if not shared:
+        return 0.0, Fit()
+    fits = [Fit(), _fitted(list(shared.values()))] if scanned else [Fit()]
+    weights = [sum(_weight(text, fit.move(a), b) for text, (a, b) in shared.items()) for fit in fits]
+    # A few words in common prove little, however few the pages have.
+    size = max((len(first) * len(second)) ** 0.5, _FEWEST_MARKS)
+    # One program may print the same captions in other places, as on portrait and landscape paper.
+    wording = len(shared) / size * min(sum(len(text) >= _LONG_PHRASE for text in shared) / _MANY_PHRASES, 1)
+    return max(max(weights) / size, wording), fits[weights.index(max(weights))]

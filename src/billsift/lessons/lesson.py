@@ -1,0 +1,119 @@
+"""What approved invoices taught, and which of those lessons are about the invoice at hand."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, fields
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from billsift.candidates.page_layout import PageLayout
+from billsift.document import Document
+from billsift.errors import UsageError
+from billsift.invoice import Json
+from billsift.lessons.contexts import ValueContext
+from billsift.lessons.layout_match import Fit, Marks, Place, likeness, page_marks
+
+LESSON_VERSION = 1
+# Among a cue's fields: one of the taxes whose sum is not printed.
+TAX_PART = "tax_part"
+# The least likeness at which a lesson applies: to its own issuer, and to another.
+ALIKE_FOR_ISSUER = 0.15
+ALIKE = 0.33
+_MOST_COMPARED = 16
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """Words and places alone, so that it holds for any scorer. The bulky parts stay packed until it applies."""
+
+    phrases: str = ""  # the fixed words of the first page
+    packed_places: str = "[]"
+    packed_cues: str = "[]"
+    scanned: bool = False
+    titles: str = ""
+    absent: str = ""
+    document_type: str | None = None
+    date_order: str | None = None
+    date_mark: str | None = None
+    currency: str | None = None
+    currency_marks: str = ""
+    vendor_name: str | None = None
+    issuer_details: str = ""
+
+    @cached_property
+    def marks(self) -> Marks:
+        places = json.loads(self.packed_places)
+        return {phrase: Place(*place) for phrase, place in zip(self.phrases.split(), places, strict=True)}
+
+    @cached_property
+    def value_contexts(self) -> list[ValueContext]:
+        return [ValueContext._make([*row[:-1], tuple(row[-1])]) for row in json.loads(self.packed_cues)]
+
+    def to_dict(self) -> Json:
+        return {"version": LESSON_VERSION} | asdict(self)
+
+    @classmethod
+    def from_dict(cls, record: Json) -> "Lesson":
+        try:
+            if record["version"] > LESSON_VERSION:
+                raise UsageError(f"a lesson has format {record['version']}: upgrade billsift to use it")
+            return cls(**{field.name: record[field.name] for field in fields(cls)})
+        except (KeyError, TypeError) as error:
+            raise UsageError(f"a lesson lacks a part: {error}") from error
+
+
+def pack(rows: Iterable[tuple]) -> str:
+    rounded = [[round(cell, 3) if isinstance(cell, float) else cell for cell in row] for row in rows]
+    return json.dumps(rounded, separators=(",", ":"), ensure_ascii=False)
+
+
+class Match(NamedTuple):
+    lesson: Lesson
+    likeness: float
+    fit: Fit
+    scanned: bool
+
+
+class Lessons:
+    """Lessons, oldest first, indexed by their fixed words."""
+
+    def __init__(self, lessons: Iterable[Lesson] = ()) -> None:
+        self.all = tuple(lessons)
+        self._with_phrase: dict[str, list[int]] = defaultdict(list)
+        for number, lesson in enumerate(self.all):
+            for phrase in lesson.phrases.split():
+                self._with_phrase[phrase].append(number)
+        self._sizes = np.array([lesson.phrases.count(" ") + 1 for lesson in self.all])
+
+    def __len__(self) -> int:
+        return len(self.all)
+
+    def _shortlist(self, marks: Marks) -> list[int]:
+        """Those that share most words, and the latest of those that share nearly as many."""
+        holders = [number for phrase in marks for number in self._with_phrase.get(phrase, ())]
+        if not holders:
+            return []
+        shares = np.bincount(holders, minlength=len(self.all)) / np.sqrt(self._sizes * len(marks))
+        best = np.argsort(shares, kind="stable")[-_MOST_COMPARED:]
+        latest = np.flatnonzero(shares >= 0.6 * shares.max())[-_MOST_COMPARED:]
+        return [number for number in np.union1d(best, latest).tolist() if shares[number] >= ALIKE_FOR_ISSUER]
+
+    def matches(self, first_page: PageLayout) -> list[Match]:
+        """The lessons that may be about an invoice that opens with this page, oldest first."""
+        marks, found = page_marks(first_page), []
+        for number in self._shortlist(marks):
+            lesson = self.all[number]
+            scanned = lesson.scanned or first_page.page.source == "ocr"
+            found.append(Match(lesson, *likeness(lesson.marks, marks, scanned), scanned))
+        return [match for match in found if match.likeness >= ALIKE_FOR_ISSUER]
+
+    def applies_to(self, document: Document) -> bool:
+        """False where no lesson can change what is extracted from the document, however it is split."""
+        return bool(self.all) and any(self.matches(layout) for layout in with_text(map(PageLayout, document.pages)))
+
+
+def with_text(layouts: Iterable[PageLayout]) -> Sequence[PageLayout]:
+    return [layout for layout in layouts if layout.candidates]

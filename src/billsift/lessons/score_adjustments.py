@@ -1,0 +1,149 @@
+"""What one lesson says of an invoice's candidates, and how that moves their scores.
+
+Scores are moved against each other, never to a set level, so the scale of the scorer does not matter.
+"""
+
+from itertools import compress
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from billsift.candidates.invoice_context import InvoiceContext
+from billsift.candidates.order_words import near_order_words
+from billsift.fields import DOCUMENT_TYPES, KINDS
+from billsift.lessons.contexts import Agreement
+from billsift.lessons.lesson import TAX_PART, Lesson
+from billsift.model.heads import CHOICE_TYPES, CHOICES, ROLES, Scores
+
+Mask = NDArray[np.bool_]
+# The lead that a lesson gives over the best rival, in log odds. A slight one chooses, but leaves the field in doubt.
+_SURE = 11.0
+_SLIGHT = 1.0
+# What a taught place gains on a rival that the lesson knows nothing about.
+_OVER_UNKNOWN = 1.5
+_LACKED_BEFORE = 1.5
+_UNANNOUNCED_ORDER = 5.0
+_CLEAR_WORDING = 0.5
+_NEARLY_BEST = 1.0
+_TAX = CHOICES.index("tax")
+_TAX_PART = ROLES.index("tax_part")
+_ITEM_AMOUNT = ROLES.index("item_amount")
+
+
+class Places(NamedTuple):
+    """For one field, a mask over the candidates each."""
+
+    captioned: Mask  # worded as the approved value was
+    placed: Mask  # merely standing where it stood
+    other: Mask  # worded or placed as something else was
+    worded_otherwise: Mask
+    all_found: bool  # each place of the approved value is there again
+
+
+def holds(lesson: Lesson, field: str) -> Mask:
+    return np.array([field in value_context.fields for value_context in lesson.value_contexts], dtype=bool)
+
+
+def places_of(field: str, lesson: Lesson, agreement: Agreement, context: InvoiceContext) -> Places:
+    """Each candidate is taken for the taught cue that it is most like."""
+    candidates, words, place, captioned, placed, same_text = agreement
+    column = _TAX if field == TAX_PART else CHOICES.index(field)
+    right = holds(lesson, field)[:, None]
+    wrong = (
+        ~right
+        & np.array([value_context.types & CHOICE_TYPES[column] > 0 for value_context in lesson.value_contexts])[:, None]
+    )
+    if KINDS[CHOICES[column]] == "terms":  # other words in a rejected place may well be terms
+        captioned, wrong = captioned | same_text, wrong & same_text
+    typed = context.types[candidates] & CHOICE_TYPES[column] > 0
+    alike, whole = (captioned | placed) & typed, words + place
+    wrong = wrong & alike
+    right = right & alike & (whole > (whole * wrong).max(axis=0))
+    other = wrong.any(axis=0) & ((whole * wrong).max(axis=0) > (whole * (alike & ~wrong)).max(axis=0))
+    right &= whole >= (whole * right).max(axis=1, keepdims=True, initial=0) - _NEARLY_BEST
+    worded = right & captioned & (words >= (words * wrong).max(axis=0) + _CLEAR_WORDING)
+    wordings = [(value_context.caption, value_context.heading) for value_context in lesson.value_contexts]
+    all_found = {*compress(wordings, worded.any(axis=1))} == {*compress(wordings, holds(lesson, field))}
+    masks = np.zeros((4, len(context.types)), dtype=bool)
+    masks[:, candidates] = worded.any(0), right.any(0) & ~worded.any(0), other, (wrong & (captioned | same_text)).any(0)
+    return Places(masks[0], masks[1], masks[2], masks[3], all_found)
+
+
+def _taxes(scores: Scores, places: Places) -> Mask:
+    """The taught taxes, and new ones that the scorer sees."""
+    return ((scores.roles[:, _TAX_PART] > 0) & ~places.other) | places.captioned
+
+
+def _count(context: InvoiceContext, among: Mask) -> int:
+    """How many amounts other than zero. Overlapping spans are one."""
+    printed = (index for index in np.flatnonzero(among) if context.keys[index])
+    return len({(context.page_of[index], context.candidates[index].group) for index in printed})
+
+
+def prefer(context: InvoiceContext, scores: Scores, field: str, places: Places, allow_new_places: bool) -> None:
+    """Lift the taught places together, so that the scorer and earlier lessons still choose among them."""
+    column = CHOICES.index(field)
+    logits = scores.choices[:, column]
+    chosen, lead = (places.captioned, _SURE) if places.captioned.any() else (places.placed, _SLIGHT)
+    if not chosen.any():
+        return
+    keys = {context.keys[index] for index in np.flatnonzero(chosen)}
+    rivals = np.array([key not in keys for key in context.keys])
+    spared = rivals & ~places.other & (scores.roles[:, _ITEM_AMOUNT] < 0) & allow_new_places
+    best_rival = max(logits[rivals & ~spared].max(initial=-np.inf), scores.absent[column])
+    summed = field == "tax" and _count(context, _taxes(scores, places)) > 1
+    if field == "tax" and not summed:
+        best_rival = max(best_rival, scores.summed_tax)
+    if len(keys) > 1 and KINDS[field] in ("date", "identifier") and best_rival > logits[chosen].max():
+        lead = _SLIGHT  # places that agreed by chance now differ, and the scorer believes in neither
+    lift = max(float(best_rival + lead - logits[chosen].max()), 0.0)
+    logits[~rivals] += lift
+    logits[spared] += max(lift - _OVER_UNKNOWN, 0.0)
+    scores.summed_tax += lift * summed
+
+
+def prefer_sum(context: InvoiceContext, scores: Scores, places: Places) -> None:
+    """The approved tax was the unprinted sum of these."""
+    if _count(context, places.captioned) < 2:
+        # One tax is left of several, or the others were not read.
+        alone = places._replace(captioned=np.zeros_like(places.captioned), placed=places.captioned)
+        prefer(context, scores, "tax", alone, allow_new_places=True)
+        return
+    parts, logits = scores.roles[:, _TAX_PART], scores.choices[:, _TAX]
+    parts[places.other] = np.minimum(parts[places.other], -_SURE)
+    parts[places.captioned] = np.maximum(parts[places.captioned], _SURE)
+    lead = _SURE if places.all_found else _SLIGHT
+    scores.summed_tax = max(scores.summed_tax, float(max(logits.max(), scores.absent[_TAX])) + lead)
+
+
+def reject(context: InvoiceContext, scores: Scores, field: str, places: Places) -> None:
+    """Only what was seen not to be the field is ruled out: a value under a new caption keeps its chance."""
+    column = CHOICES.index(field)
+    logits, ceiling = (
+        scores.choices[:, column],
+        scores.absent[column] - np.where(places.worded_otherwise, _SURE, _SLIGHT),
+    )
+    logits[places.other] = np.minimum(logits, ceiling)[places.other]
+    if field == "tax" and _count(context, _taxes(scores, places)) < 2:
+        scores.summed_tax = min(scores.summed_tax, float(scores.absent[column]) - _SURE)
+
+
+def expect_none(context: InvoiceContext, scores: Scores, field: str) -> None:
+    """A field that the layout has always lacked is less likely now, unless the page speaks of it."""
+    column = CHOICES.index(field)
+    if field != "po_number":
+        scores.absent[column] += _LACKED_BEFORE
+        return
+    # Nearly any code can pass for an order number, and no sum or date rules one out.
+    logits = scores.choices[:, column]
+    for index in np.flatnonzero(logits > scores.absent[column] - _SURE).tolist():
+        if not near_order_words(context, index):
+            logits[index] -= _UNANNOUNCED_ORDER
+
+
+def prefer_type(scores: Scores, document_type: str) -> None:
+    logits, taught = scores.document_types, DOCUMENT_TYPES.index(document_type)
+    # A credit note may differ from an invoice in one word that we do not know.
+    lead = _SLIGHT if DOCUMENT_TYPES[logits.argmax()] == "credit_note" != document_type else _SURE
+    logits[taught] = max(logits[taught], np.delete(logits, taught).max() + lead)

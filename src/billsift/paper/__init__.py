@@ -1,0 +1,1 @@
+"""The method of the paper that billsift grows from, and its study."""

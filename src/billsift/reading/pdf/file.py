@@ -1,0 +1,88 @@
+"""Open a PDF, and take from it pages, pictures of pages and an embedded e-invoice."""
+
+import ctypes
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import RLock
+
+import numpy as np
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from billsift.errors import PasswordError, UnreadableError
+from billsift.reading import limits
+from billsift.reading.formats import is_einvoice
+from billsift.reading.pdf.triage import contents_of
+
+_PDFIUM = RLock()  # the library is not thread-safe
+_TYPED_IN = (raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT)
+
+
+@contextmanager
+def open_pdf(data: bytes, password: str | None) -> Iterator[pdfium.PdfDocument]:
+    with _PDFIUM:
+        pdf = _load(data, password)
+        try:
+            limits.check(len(pdf), limits.MAX_PAGES, "pages")
+            if pdf.get_formtype() == raw.FORMTYPE_ACRO_FORM:
+                pdf.init_forms()  # draws the fields that were saved without an appearance
+            yield pdf
+        except pdfium.PdfiumError as error:
+            raise UnreadableError(f"the PDF is damaged: {error}") from error
+        finally:
+            pdf.close()
+
+
+def _load(data: bytes, password: str | None) -> pdfium.PdfDocument:
+    # A password given for a batch must not lock out the files that need none.
+    for attempt in dict.fromkeys((None, password)):
+        try:
+            return pdfium.PdfDocument(data, password=attempt)
+        except pdfium.PdfiumError as error:
+            if error.err_code == raw.FPDF_ERR_SECURITY:
+                raise UnreadableError("the PDF is protected by a certificate or DRM: save a plain copy") from error
+            if error.err_code != raw.FPDF_ERR_PASSWORD:
+                raise UnreadableError("the PDF is damaged or cut short: get a new copy of it") from error
+    cause = "the password is wrong" if password else "it needs a password"
+    raise PasswordError(f"the PDF is encrypted and {cause}: give it with --password")
+
+
+def load_page(pdf: pdfium.PdfDocument, number: int) -> pdfium.PdfPage:
+    """The page, with what was typed into forms and text boxes made part of its text."""
+    page = pdf[number - 1]
+    if _has_typed_text(page) and raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY) == raw.FLATTEN_SUCCESS:
+        page.close()
+        return pdf[number - 1]
+    return page
+
+
+def _has_typed_text(page: pdfium.PdfPage) -> bool:
+    for index in range(raw.FPDFPage_GetAnnotCount(page)):
+        annotation = raw.FPDFPage_GetAnnot(page, index)
+        subtype = raw.FPDFAnnot_GetSubtype(annotation)
+        raw.FPDFPage_CloseAnnot(annotation)
+        if subtype in _TYPED_IN:
+            return True
+    return False
+
+
+def draw(page: pdfium.PdfPage, long_side: float, *, grey: bool) -> np.ndarray:
+    limits.check(contents_of(page).largest_image, limits.MAX_PIXELS, "pixels in an image")
+    bitmap = page.render(scale=(long_side - 0.01) / max(*page.get_size(), 1), grayscale=grey, rev_byteorder=True)
+    pixels = np.array(bitmap.to_numpy())
+    bitmap.close()
+    return pixels.reshape(pixels.shape[:2]) if grey else pixels[..., :3]
+
+
+def embedded_einvoice(pdf: pdfium.PdfDocument) -> bytes | None:
+    for index in range(pdf.count_attachments()):
+        attachment = pdf.get_attachment(index)
+        if not attachment.get_name().lower().endswith(".xml"):
+            continue
+        size = ctypes.c_ulong()
+        if raw.FPDFAttachment_GetFile(attachment, None, 0, size) and size.value:
+            limits.check(size.value, limits.MAX_XML_BYTES, "bytes of embedded XML")
+            xml = bytes(attachment.get_data())
+            if is_einvoice(xml):
+                return xml
+    return None

@@ -1,0 +1,1 @@
+"""What a generated document says: its parties, rows, sums and spellings."""

@@ -1,0 +1,1 @@
+"""Putting a generated document on paper."""

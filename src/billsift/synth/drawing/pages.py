@@ -1,0 +1,69 @@
+"""Blocks flowed onto pages, and pages written as a PDF."""
+
+from collections.abc import Callable
+from io import BytesIO
+
+from reportlab.pdfgen.canvas import Canvas
+
+from billsift.synth.drawing.blocks import Block, Shape, Text
+
+
+class Pages:
+    def __init__(self, size: tuple[float, float], margin: float, top: float) -> None:
+        self.size, self.margin, self.top = size, margin, top
+        self.width = size[0] - 2 * margin
+        self.bottom = size[1] - 36
+        self.sheets = [Block()]
+        self.y = top
+        self.running_head: Callable[[], Block] = Block
+
+    @property
+    def room(self) -> float:
+        return self.bottom - self.y
+
+    def turn(self) -> None:
+        self.sheets.append(Block())
+        self.y = self.top
+        self.put(self.running_head(), 14)
+
+    def put(self, block: Block, gap_after: float = 0) -> None:
+        if not block.height:
+            return
+        if block.height > self.room:
+            self.turn()
+        self.sheets[-1].add(self.margin, self.y, block)
+        self.y += block.height + gap_after
+
+    def pdf(self, rule_grey: float = 0) -> bytes:
+        output = BytesIO()
+        canvas = Canvas(output, pagesize=self.size, invariant=True, pageCompression=False)
+        for sheet in self.sheets:
+            canvas.setLineWidth(0.6)
+            canvas.setStrokeGray(rule_grey)
+            self._draw(canvas, sheet)
+            canvas.showPage()
+        canvas.save()
+        return output.getvalue()
+
+    def _draw(self, canvas: Canvas, sheet: Block) -> None:
+        text, pen = canvas.beginText(), None
+        for x, top, mark in sheet.marks():
+            y = self.size[1] - top
+            if isinstance(mark, Text):
+                if pen is None or mark.pen[:2] != pen[:2]:
+                    text.setFont(mark.pen.font, round(mark.pen.size, 2))
+                if pen is None or mark.pen[2:4] != pen[2:4]:
+                    text.setFillColorRGB(*mark.pen.colour)
+                    text.setHorizScale(mark.pen.stretch * 100)
+                pen = mark.pen
+                text.setTextOrigin(x, y - pen.size * 0.8)
+                text.textLine(mark.text)
+            else:
+                canvas.addLiteral(_shape_operators(x, y, mark))
+        canvas.drawText(text)
+
+
+def _shape_operators(x: float, y: float, shape: Shape) -> str:
+    # Written out because the canvas's own number formatting is most of the cost of a ruled table.
+    box = f"{x:.1f} {y:.1f} {shape.width:.1f} {-shape.height:.1f} re"
+    return "{} {} {} rg {} f".format(*shape.fill, box) if shape.fill else f"{box} S"

@@ -1,0 +1,1 @@
+"""The parts of a generated page, from its heading to its footer."""

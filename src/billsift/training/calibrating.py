@@ -1,0 +1,86 @@
+"""Fitting the calibration to answers on layouts that the model did not see."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+from scipy.special import softmax
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.linear_model import LogisticRegression
+
+from billsift.extraction.analysis import Analysis
+from billsift.extraction.decoding.confidence_features import confidence_features
+from billsift.extraction.fields.vendor import FEATURES
+from billsift.fields import FIELDS
+from billsift.labels.labels import Label
+from billsift.labels.matching import judge
+from billsift.model.calibration import Calibration, Features
+
+_LEAST_MISTAKES = 30
+_LEAST_VENDORS = 100
+_STRENGTH = 1.0
+# These have few answers each, so they are held closer to zero.
+_PER_FIELD_SCALE = 0.4
+
+
+class Outcome(NamedTuple):
+    features: Features
+    right: bool
+
+
+def outcomes(analysis: Analysis, label: Label) -> list[Outcome]:
+    features, values = confidence_features(analysis), analysis.values
+    found = [Outcome(features[f], judge(f, label.fields[f], values[f]).right) for f in FIELDS if f in label.fields]
+    wanted, got = label.document_type, values["document_type"]
+    return [*found, Outcome(features["document_type"], got == wanted if wanted else got != "other")]
+
+
+def _scale(name: str) -> float:
+    return _PER_FIELD_SCALE if "=" in name else 1.0
+
+
+def fit_calibration(seen: Sequence[Outcome], fallback: Calibration) -> Calibration:
+    """`fallback` where there are too few mistakes, or too few right answers, to learn from."""
+    right = [outcome.right for outcome in seen]
+    if min(right.count(True), right.count(False)) < _LEAST_MISTAKES:
+        return fallback
+    vectoriser = DictVectorizer(sparse=False)
+    table = vectoriser.fit_transform([{n: v * _scale(n) for n, v in outcome.features.items()} for outcome in seen])
+    weights = LogisticRegression(C=_STRENGTH, fit_intercept=False, max_iter=1000).fit(table, right).coef_[0]
+    names = vectoriser.feature_names_
+    return replace(
+        fallback, weights={name: round(float(w) * _scale(name), 4) for name, w in zip(names, weights, strict=True)}
+    )
+
+
+class VendorChoice(NamedTuple):
+    features: NDArray[np.float64]  # options x SIGNS
+    right: NDArray[np.bool_]
+
+
+def vendor_choices(analysis: Analysis, label: Label) -> list[VendorChoice]:
+    options, features = analysis.vendors
+    accepted = label.fields.get("vendor_name")
+    right = np.array([bool(accepted and judge("vendor_name", accepted, option.value).right) for option in options])
+    return [VendorChoice(features, right)] if right.any() else []
+
+
+def fit_vendor_weights(choices: Sequence[VendorChoice], fallback: Calibration) -> Calibration:
+    """A conditional logit, held towards the scorer's own ranking."""
+    if len(choices) < _LEAST_VENDORS:
+        return fallback
+    prior = np.array([name == "log_probability" for name in FEATURES], dtype=np.float64)
+
+    def loss(weights: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
+        value, gradient = ((weights - prior) ** 2).sum() / 2, weights - prior
+        for features, right in choices:
+            shares = softmax(features @ weights)
+            value -= np.log(shares[right].sum())
+            gradient += features.T @ (shares - shares * right / shares[right].sum())
+        return value, gradient
+
+    fitted = minimize(loss, prior, jac=True, method="L-BFGS-B").x
+    return replace(fallback, vendor_weights=dict(zip(FEATURES, fitted.round(4).tolist(), strict=True)))
