@@ -14,13 +14,14 @@ from pathlib import Path
 
 from billsift.document import Document
 from billsift.extraction.extractor import Extractor
+from billsift.extraction.scorers import load_model
 from billsift.fields import CORE
 from billsift.labels.files import read_labelled
 from billsift.labels.labels import Label, read_labels
 from billsift.labels.matching import Tally, judge
 from billsift.lessons.lesson import Lesson, Lessons
 from billsift.lessons.teaching import teach_label
-from billsift.model.storage import GENERATED_ONLY, load_model
+from billsift.model.storage import GENERATED_ONLY
 from billsift.options import Options
 from billsift.synth import generate
 
@@ -91,7 +92,7 @@ def within_layouts(base: Extractor, name: str, layouts: Sequence[list[Labelled]]
         for teacher in invoices[:teachers]:
             others = [invoice for invoice in invoices if invoice is not teacher]
             before.add(base, others)
-            after.add(Extractor(base.model, OPTIONS, Lessons([lesson_of(teacher)])), others)
+            after.add(Extractor(base.scorer, OPTIONS, Lessons([lesson_of(teacher)])), others)
     if before.counts:
         print(f"{name}, the same layout\n  before: {before}\n  after:  {after}")
 
@@ -102,7 +103,7 @@ def across_layouts(base: Extractor, layouts: Sequence[list[Labelled]]) -> None:
     lessons = [lesson_of(invoices[0]) for invoices in layouts]
     for index, invoices in enumerate(layouts):
         before.add(base, invoices)
-        after.add(Extractor(base.model, OPTIONS, Lessons(lessons[:index] + lessons[index + 1 :])), invoices)
+        after.add(Extractor(base.scorer, OPTIONS, Lessons(lessons[:index] + lessons[index + 1 :])), invoices)
     print(f"other vendors, with {len(lessons) - 1} lessons\n  before: {before}\n  after:  {after}")
 
 

@@ -12,12 +12,11 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from benchmarks.lessons import FIRST_VENDOR, OPTIONS, Labelled, by_layout, generated, read_all
+from benchmarks.lessons import FIRST_VENDOR, Labelled, by_layout, generated, read_all
 from billsift.extraction.analysis import ScoredPage, score_page
-from billsift.extraction.extractor import Extractor
 from billsift.extraction.splitting.boundaries import split
 from billsift.model.neural import NeuralModel
-from billsift.model.storage import GENERATED_ONLY
+from billsift.model.storage import GENERATED_ONLY, SHIPPED, load_neural
 
 _RUN_SHARE = 0.3
 
@@ -86,7 +85,7 @@ def main() -> None:
     parser.add_argument("--vendors", type=int, default=50, help="generated vendors, with 4 invoices each")
     parser.add_argument("--model", type=Path, default=GENERATED_ONLY, help="one that never saw the labelled files")
     args = parser.parse_args()
-    model = Extractor(args.model, OPTIONS).model
+    model = load_neural(args.model or SHIPPED)
     if not isinstance(model, NeuralModel):
         parser.error("a model of the paper's method does not split files")
     if args.labels:

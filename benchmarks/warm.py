@@ -9,7 +9,7 @@ from pathlib import Path
 
 import billsift
 from billsift.batch.resources import ONE_THREAD
-from billsift.export.writers import open_writer
+from billsift.export.formats import open_writer
 from billsift.synth import generate
 
 

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from decimal import Decimal
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from billsift.fields import FIELDS, Value, from_text, to_text
 from billsift.geometry import Box
+from billsift.reasons import LOW_CONFIDENCE, Reason
 
 SCHEMA_VERSION = 1
 Source = Literal["text", "ocr", "xml", "derived", "corrected"]
@@ -126,13 +127,13 @@ class Terms:
         return issued + timedelta(self.net_days)
 
 
-@dataclass(frozen=True, slots=True)
-class Reason:
-    """Why a person should look at an invoice."""
+class StatedSums(NamedTuple):
+    """The sums that an e-invoice states beside its fields. With them its arithmetic can be checked to the cent."""
 
-    code: str
-    field: str | None
-    message: str
+    rows: Decimal | None = None
+    charges: Decimal | None = None
+    prepaid: Decimal | None = None
+    rounding: Decimal | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -158,11 +159,19 @@ class Invoice:
     terms: Terms | None = None
     checks: tuple[Check, ...] = ()
     vendor_id: str | None = None
+    type_confidence: float = 1.0  # of `document_type`
+    other_charges: tuple[Decimal, ...] = ()  # fees, tips and rounding between the subtotal and the total
+    stated_sums: StatedSums | None = None  # of an e-invoice
 
     def __getattr__(self, name: str) -> FieldValue:
         if name in FIELDS:
             return self.fields[name]
         raise AttributeError(name)
+
+    @property
+    def values(self) -> dict[str, Value | None]:
+        """Each field's value by its name."""
+        return {name: found.value for name, found in self.fields.items()}
 
     @property
     def status(self) -> Status:
@@ -209,20 +218,29 @@ class Invoice:
             "line_items": [item.to_dict() for item in self.line_items],
             "checks": [{"name": check.name, "passed": check.passed} for check in self.checks],
             "vendor_id": self.vendor_id,
+            "type_confidence": round(self.type_confidence, 4),
+            "other_charges": list(map(to_text, self.other_charges)),
+            "stated_sums": self.stated_sums
+            and {name: to_text(sum) for name, sum in self.stated_sums._asdict().items()},
         }
 
     @classmethod
     def from_dict(cls, record: Json) -> "Invoice":
-        terms = record["terms"]
+        """Reads the JSON form of this release or an earlier one. A field that it lacks is absent."""
+        terms, fields, stated = record["terms"], record["fields"], record.get("stated_sums")
+        reasons = tuple(Reason(**reason) for reason in record["reasons"])
+        type_doubted = any((r.code, r.field) == (LOW_CONFIDENCE.code, "document_type") for r in reasons)
         return cls(
             file=record["file"],
             member=record["member"],
             sha256=record["sha256"],
             pages=tuple(record["pages"]),
             document_type=record["document_type"],
-            reasons=tuple(Reason(**reason) for reason in record["reasons"]),
+            reasons=reasons,
             error=record["error"],
-            fields={name: FieldValue.from_dict(name, record["fields"][name]) for name in FIELDS},
+            fields={
+                name: FieldValue.from_dict(name, fields[name]) if name in fields else FieldValue() for name in FIELDS
+            },
             line_items=tuple(LineItem.from_dict(item) for item in record["line_items"]),
             tax_lines=tuple(TaxLine(_decimal(line["rate"]), Decimal(line["amount"])) for line in record["tax_lines"]),
             terms=terms
@@ -231,4 +249,7 @@ class Invoice:
             ),
             checks=tuple(Check(**check) for check in record["checks"]),
             vendor_id=record["vendor_id"],
+            type_confidence=record.get("type_confidence", 0.5 if type_doubted else 1.0),
+            other_charges=tuple(map(Decimal, record.get("other_charges", ()))),
+            stated_sums=stated and StatedSums(**{name: _decimal(text) for name, text in stated.items()}),
         )

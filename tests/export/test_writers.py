@@ -10,10 +10,11 @@ import openpyxl
 import pytest
 
 from billsift.export import xlsx_writer
-from billsift.export.json_writers import json_schema
-from billsift.export.writers import open_writer
+from billsift.export.formats import open_writer
+from billsift.export.schema import json_schema
 from billsift.geometry import Box
-from billsift.invoice import Check, FieldValue, Invoice, LineItem, Reason, TaxLine, Terms
+from billsift.invoice import Check, FieldValue, Invoice, LineItem, TaxLine, Terms
+from billsift.reasons import Reason
 
 HOSTILE = "A\x1b[2J\x9b\u202e\udc80\r\nB"
 DOUBT = Reason("low_confidence", "total", "The total may be wrong.")

@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 
 from billsift.errors import UsageError
-from billsift.export.writers import open_writer
+from billsift.export.formats import open_writer
 from billsift.invoice import FieldValue, Invoice, TaxLine
 from billsift.labels.labels import Label, read_labels
 

@@ -16,7 +16,7 @@ from billsift.invoice import FieldValue, Invoice
 from billsift.labels.labels import Label
 from billsift.lessons.lesson import Lesson, Lessons
 from billsift.lessons.teaching import teach, teach_label
-from billsift.model.storage import save_lessons
+from billsift.model.storage import save_model
 from billsift.options import Options
 from billsift.reading.reader import read_document
 
@@ -191,11 +191,14 @@ def test_a_persons_box_singles_out_one_of_two_places():
 
 def test_lessons_in_a_model_file(docket, tmp_path):
     assert Lesson.from_dict(json.loads(json.dumps(docket.to_dict()))) == docket
-    save_lessons(tmp_path / "model", [docket])
-    (invoice,) = Extractor(tmp_path / "model").extract_document(bill(2))
+    save_model(tmp_path / "model", None, [docket])
+    (invoice,) = Extractor.load(tmp_path / "model").extract_document(bill(2))
     assert value(invoice, "invoice_number") == "D-4102"
     later = Lessons([lesson(bill(2), invoice_number="77102")])
-    assert value(Extractor(tmp_path / "model", lessons=later).extract_document(bill(3))[0], "invoice_number") == "77103"
+    assert (
+        value(Extractor.load(tmp_path / "model", lessons=later.all).extract_document(bill(3))[0], "invoice_number")
+        == "77103"
+    )
 
 
 def test_a_lesson_from_a_later_release_or_with_parts_missing(docket):

@@ -3,18 +3,19 @@ from bills import page, pdf
 
 from billsift.errors import UsageError
 from billsift.extraction.extractor import Extractor
+from billsift.extraction.scorers import load_model
 from billsift.model import container
-from billsift.model.storage import GENERATED_ONLY, SHIPPED, load_model, save_model, shipped_model
+from billsift.model.storage import GENERATED_ONLY, SHIPPED, save_model, shipped_model
 
 
 def test_a_saved_model_gives_the_same_results(tmp_path):
     save_model(tmp_path / "model", shipped_model())
     data = pdf(page())
-    assert Extractor(tmp_path / "model").extract_file(data, "a") == Extractor().extract_file(data, "a")
+    assert Extractor.load(tmp_path / "model").extract_file(data, "a") == Extractor().extract_file(data, "a")
 
 
 def test_the_shipped_models_are_small_and_share_a_vocabulary_from_generated_invoices():
-    generated = load_model(GENERATED_ONLY).scorer
+    generated = load_model(GENERATED_ONLY).scorer.model
     assert not generated.trained_on and generated.vocabulary.names == shipped_model().vocabulary.names
     assert SHIPPED.stat().st_size < 10_000_000
 

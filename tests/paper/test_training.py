@@ -11,7 +11,7 @@ from billsift.labels.labels import Label
 from billsift.options import Options
 from billsift.paper.examples import Labelled, token_classes
 from billsift.paper.features import tokenise
-from billsift.paper.method import extract_with_paper_method
+from billsift.paper.scorer import extract_with_paper_method
 from billsift.paper.study.field_scores import score_answers
 from billsift.paper.training import train_paper_method
 

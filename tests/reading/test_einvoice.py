@@ -13,6 +13,7 @@ from billsift.fields import to_text
 from billsift.invoice import LineItem, TaxLine, Terms
 from billsift.reading.einvoice import parse_einvoice, tree
 from billsift.reading.einvoice.syntaxes import RENAMED
+from billsift.validation.validator import validate
 
 NOTE = "Payable within 30 days. Please quote your customer number."
 CII = f"""<?xml version="1.0" encoding="UTF-8"?>
@@ -85,7 +86,7 @@ UBL = f"""<Invoice xmlns="urn:oasis:names:specification:ubl:schema:xsd:Invoice-2
 
 
 def parse(xml):
-    return parse_einvoice(xml.encode())
+    return validate(parse_einvoice(xml.encode()))
 
 
 def test_every_field():
@@ -125,7 +126,7 @@ def test_the_syntaxes_agree():
 
 @pytest.mark.parametrize("encoding", ["UTF-16", "ISO-8859-1"])
 def test_declared_encodings(encoding):
-    assert parse_einvoice(CII.replace("UTF-8", encoding).encode(encoding)) == parse(CII)
+    assert validate(parse_einvoice(CII.replace("UTF-8", encoding).encode(encoding))) == parse(CII)
 
 
 def test_credit_notes():

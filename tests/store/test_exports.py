@@ -5,8 +5,8 @@ from decimal import Decimal
 
 import pytest
 
-from billsift.invoice import Reason
 from billsift.labels.labels import read_labels
+from billsift.reasons import Reason
 from billsift.store import exports, review
 from billsift.store.errors import ConflictError
 from billsift.store.labels import write_labels

@@ -3,7 +3,8 @@ from decimal import Decimal
 
 import pytest
 
-from billsift.invoice import Invoice, Reason
+from billsift.invoice import Invoice
+from billsift.reasons import Reason
 from billsift.store import queue
 
 DOUBT = (Reason("low_confidence", "total", "doubt"),)

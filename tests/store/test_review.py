@@ -3,7 +3,8 @@ from decimal import Decimal
 
 import pytest
 
-from billsift.invoice import Invoice, Reason
+from billsift.invoice import Invoice
+from billsift.reasons import Reason
 from billsift.store import history, invoices, lessons, queue, review
 from billsift.store.errors import ConflictError, InvalidError
 

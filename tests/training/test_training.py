@@ -8,6 +8,7 @@ from bills import TOTALS, page, pdf
 from billsift.evaluation.folds import assign_folds
 from billsift.evaluation.trials import summarise, try_label
 from billsift.extraction.extractor import Extractor
+from billsift.extraction.network_scorer import NetworkScorer
 from billsift.labels.labels import Label, read_labels
 from billsift.model.calibration import Calibration
 from billsift.model.neural import NeuralModel
@@ -53,7 +54,7 @@ def test_gradients_agree_with_finite_differences(examples):
 def test_a_network_learns_from_value_labels_alone(labels, examples):
     vocabulary = build_vocabulary(examples, 2, 5000)
     model = NeuralModel(vocabulary, examples[0].inputs, [train_network(vocabulary, examples, 40, seed=0)])
-    assert summarise(try_label(Extractor(model), label) for label in labels).core.f1 > 0.8
+    assert summarise(try_label(Extractor(NetworkScorer(model)), label) for label in labels).core.f1 > 0.8
 
 
 def test_a_word_of_one_layout_is_not_kept(examples):

@@ -6,7 +6,7 @@ from bills import HEADER, TOTALS, extract, page, pdf, read
 from billsift.fields import FIELDS
 from billsift.invoice import FieldValue, Invoice
 from billsift.synth import generate
-from billsift.validation.review_reasons import reasons_to_review
+from billsift.validation.validator import validate
 
 UBL = """<Invoice xmlns="urn:oasis:names:specification:ubl:schema:xsd:Invoice-2"
  xmlns:a="urn:oasis:names:specification:ubl:schema:xsd:CommonAggregateComponents-2"
@@ -58,13 +58,13 @@ def test_what_is_no_invoice_is_never_ok(texts):
 def test_the_customer_is_not_booked_as_the_vendor():
     names = {"vendor_name": FieldValue("Maple Dental", 1.0), "customer_name": FieldValue("Maple Dental Ltd", 1.0)}
     invoice = Invoice(document_type="invoice", fields=dict.fromkeys(FIELDS, FieldValue(Decimal(1), 1.0)) | names)
-    assert [reason.code for reason in reasons_to_review(invoice, 1.0, {})] == ["same_party"]
+    assert [reason.code for reason in validate(invoice).reasons] == ["same_party"]
 
 
 def test_many_small_doubts_add_up():
     def reasons(confidence):
         fields = dict.fromkeys(FIELDS, FieldValue(Decimal(1), confidence)) | {"customer_name": FieldValue()}
-        return reasons_to_review(Invoice(document_type="invoice", fields=fields), 1.0, {})
+        return validate(Invoice(document_type="invoice", fields=fields)).reasons
 
     assert not reasons(0.999)
     assert reasons(0.96)

@@ -1,6 +1,7 @@
 import pytest
 
-from billsift.vendors.duplicates import DuplicateFinder, number_keys, vendor_key
+from billsift.vendors.duplicates import DuplicateFinder, number_keys
+from billsift.vendors.identity import vendor_key
 
 
 def second(*invoices):

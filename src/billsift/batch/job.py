@@ -79,7 +79,7 @@ class Job(NamedTuple):
 def _load(job: Job, model_version: int) -> "Extractor":
     from billsift.extraction.extractor import Extractor
 
-    return Extractor(job.model, job.options)
+    return Extractor.load(job.model, job.options)
 
 
 def encode(invoices: Iterable["Invoice"]) -> str:

@@ -57,7 +57,7 @@ def run(args: argparse.Namespace) -> int:
     labels, options = labels_of(args), reading_options(args)
     from billsift.evaluation.folds import assign_folds, layout_of
     from billsift.evaluation.trials import try_labels
-    from billsift.extraction.extractor import Extractor
+    from billsift.extraction.scorers import load_model
     from billsift.labels.files import digest
     from billsift.training.out_of_fold import out_of_fold
     from billsift.values.printable import printable
@@ -66,7 +66,7 @@ def run(args: argparse.Namespace) -> int:
         folds = assign_folds([layout_of(label) for label in labels], args.folds)
         trials, _ = out_of_fold(labels, folds, options, replay=replay_examples(len(labels)))
     else:
-        known = getattr(Extractor(args.model).model, "trained_on", ())
+        known = load_model(args.model).scorer.trained_on
         trials = try_labels(args.model, labels, options)
         if seen := sum(label.path.is_file() and digest(label) in known for label in labels):
             print(f"The model was trained on {seen} of these files: use --folds for a fair score.", file=sys.stderr)

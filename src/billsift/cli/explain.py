@@ -54,7 +54,7 @@ def run(args: argparse.Namespace) -> int:
         raise UsageError("-o must name a .png file other than the invoice itself")
     if args.output and not args.output.parent.is_dir():
         raise UsageError(f"there is no folder {args.output.parent}")
-    extractor = Extractor(args.model, reading_options(args))
+    extractor = Extractor.load(args.model, reading_options(args))
     with args.file.open("rb") as file:
         contents = members(file.read(MAX_BYTES + 1))
         _, data = next(contents)

@@ -11,12 +11,13 @@ from typing import TYPE_CHECKING
 from billsift.batch.resources import default_workers
 from billsift.cli.reading_options import add_reading_options, reading_options
 from billsift.errors import UsageError
+from billsift.export.formats import EXPORT_FORMATS, open_writer
 
 if TYPE_CHECKING:
     from billsift.batch.executor import Executor
     from billsift.batch.job import Job
-    from billsift.batch.output import Output
     from billsift.batch.sources import Source
+    from billsift.cli.output import Output
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -24,7 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("paths", nargs="+", metavar="PATH", help="a file, a folder, a URL such as s3://bucket/in, or - for stdin")
     add(
         "--format",
-        choices=("table", "json", "jsonl", "csv", "xlsx"),
+        choices=list(EXPORT_FORMATS),
         help="default: by the suffix of -o; a table on a terminal; else jsonl",
     )
     add("-o", "--output", metavar="FILE", help="write here, not to standard output")
@@ -38,15 +39,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from billsift.batch.job import Job
-    from billsift.batch.output import Output
     from billsift.batch.sources import check_exists, find_sources
+    from billsift.cli.output import Output
 
     job = Job.checked(reading_options(args), args.model)
     for name in args.paths:
         if name != "-":
             check_exists(name)
     output = Output.checked(
-        args.output, args.format, args.resume, filter(None, [*args.paths, args.model, args.vendors])
+        args.output, args.format, args.resume, filter(None, [*args.paths, args.model, args.vendors, args.settings])
     )
     sources = find_sources(sys.stdin.buffer if name == "-" else name for name in args.paths)
     first = list(islice(sources, args.workers or default_workers()))
@@ -82,7 +83,6 @@ def _extract(
     # Imported only now, while the workers start.
     from billsift.batch.progress import Progress
     from billsift.batch.run import run_batch
-    from billsift.export.writers import open_writer
     from billsift.values.printable import printable
     from billsift.vendors.duplicates import DuplicateFinder
     from billsift.vendors.vendor_list import VendorList

@@ -27,12 +27,12 @@ def add_label_arguments(parser: argparse.ArgumentParser) -> None:
 def labels_of(args: argparse.Namespace) -> list["Label"]:
     for module in ("scipy", "sklearn", "reportlab", "faker"):
         require(module, "train")
-    from billsift.batch.output import check_safe_to_replace
+    from billsift.cli.output import check_safe_to_replace
     from billsift.labels.labels import read_labels
 
     labels = [label for path in args.labels for label in read_labels(path, args.date_order)]
     if args.output:
-        inputs = (*args.labels, *(label.path for label in labels), getattr(args, "model", None))
+        inputs = (*args.labels, *(label.path for label in labels), getattr(args, "model", None), args.settings)
         check_safe_to_replace(args.output, filter(None, inputs))
     return labels
 

@@ -1,6 +1,7 @@
 """The options of every command that reads invoices."""
 
 import argparse
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -9,6 +10,7 @@ if TYPE_CHECKING:
 
 def add_reading_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
+    add("--settings", metavar="FILE", help="a TOML file of settings, such as your [company]")
     add("--ignore-xml", action="store_true", help="read the page, not the e-invoice embedded in a PDF")
     add("--password", metavar="P", help="for encrypted PDFs")
     add("--date-order", choices=("dmy", "mdy"), help="how to read 5/6/2025 where the document does not settle it")
@@ -18,4 +20,9 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
 def reading_options(args: argparse.Namespace) -> "Options":
     from billsift.options import Options
 
-    return Options(args.password, args.ignore_xml, args.date_order, args.ocr)
+    options = Options(args.password, args.ignore_xml, args.date_order, args.ocr)
+    if args.settings is None:
+        return options
+    from billsift.settings import load_settings
+
+    return replace(options, settings=load_settings(args.settings))

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 
 from billsift.errors import UsageError
 from billsift.labels.labels import Label
-from billsift.values.names import name_key
+from billsift.vendors.identity import split_name
 
 
 def layout_of(label: Label) -> str:
     """The labelled layout, or else the vendor, or else the file."""
     vendor = label.fields.get("vendor_name", (None,))[0]
-    return label.layout or (name_key(str(vendor)) if vendor else "") or str(label.path)
+    return label.layout or split_name(vendor).core or str(label.path)
 
 
 def _rank(layout: str) -> int:

@@ -68,7 +68,7 @@ def try_label(extractor: Extractor, label: Label) -> Trial:
 
 @cache
 def _extractor(model: str | None, options: Options) -> Extractor:
-    return Extractor(model, options)
+    return Extractor.load(model, options)
 
 
 def _try_in_worker(model: str | None, options: Options, label: Label) -> Trial:

@@ -1,16 +1,10 @@
-"""JSON and JSON Lines, and the schema that they follow."""
+"""JSON and JSON Lines."""
 
 import json
-from pathlib import Path
 
 from billsift.export.base import Writer
-from billsift.invoice import Invoice, Json
+from billsift.invoice import Invoice
 from billsift.values.printable import UNSAFE
-
-
-def json_schema() -> Json:
-    """The JSON Schema of one invoice."""
-    return json.loads(Path(__file__).with_name("invoice.schema.json").read_bytes())
 
 
 def _dumps(invoice: Invoice, indent: int | None = None) -> str:

@@ -28,7 +28,8 @@ def doubtful_fields(invoice: Invoice) -> list[str]:
 
 
 def invoice_row(invoice: Invoice) -> Row:
-    return {name: invoice.fields[name].value for name in FIELDS} | {
+    """The invoice as a row of the spreadsheet, by column."""
+    return invoice.values | {
         "file": invoice.file,
         "status": invoice.status,
         "check": ", ".join(doubtful_fields(invoice)),
@@ -51,7 +52,9 @@ def _booking_amounts(invoice: Invoice, amounts: list[Decimal | None]) -> list[De
     return amounts
 
 
-def item_rows(invoice: Invoice, owner: Row) -> Iterator[Row]:
+def item_rows(invoice: Invoice, owner: Row | None = None) -> Iterator[Row]:
+    """A row for each line item, with the columns of `owner`: by default the invoice's row."""
+    owner = invoice_row(invoice) if owner is None else owner
     booked = _booking_amounts(invoice, [item.amount for item in invoice.line_items])
     for item, amount in zip(invoice.line_items, booked, strict=True):
         adds_up = None if item.adds_up is None else "yes" if item.adds_up else "no"
@@ -59,7 +62,9 @@ def item_rows(invoice: Invoice, owner: Row) -> Iterator[Row]:
         yield owner | cells | {"booking_amount": amount, "adds_up": adds_up}
 
 
-def tax_rows(invoice: Invoice, owner: Row) -> Iterator[Row]:
+def tax_rows(invoice: Invoice, owner: Row | None = None) -> Iterator[Row]:
+    """As `item_rows`, for the tax by rate."""
+    owner = invoice_row(invoice) if owner is None else owner
     booked = _booking_amounts(invoice, [line.amount for line in invoice.tax_lines])
     for line, amount in zip(invoice.tax_lines, booked, strict=True):
         yield owner | {"booking_amount": amount, "tax_rate": line.rate, "amount": line.amount}

@@ -9,17 +9,19 @@ from typing import Any, BinaryIO
 from billsift.errors import require
 from billsift.export import rows
 from billsift.export.base import Writer
-from billsift.fields import Value
+from billsift.fields import KINDS, Value
 from billsift.invoice import Invoice
 from billsift.values.printable import printable
 
 SHEET_ROWS = 1_048_576
 _DOUBTFUL = "#FFE699"
 _FAILED = "#F8CBAD"
+_KIND_WIDTHS = {"identifier": 24, "terms": 30, "name": 30, "address": 48}
 _WIDTHS = {
-    **dict.fromkeys(("file", "vendor_name", "customer_name", "payment_terms", "iban"), 30),
-    **dict.fromkeys(("description", "vendor_address", "reasons", "error"), 48),
-    **dict.fromkeys(("check", "invoice_number", "po_number", "vendor_tax_id"), 20),
+    **{name: _KIND_WIDTHS[kind] for name, kind in KINDS.items() if kind in _KIND_WIDTHS},
+    **dict.fromkeys(("description", "reasons", "error"), 48),
+    **dict.fromkeys(("file", "iban"), 30),
+    "check": 20,
     "status": 9,
 }
 

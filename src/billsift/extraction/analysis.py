@@ -1,6 +1,6 @@
 """One invoice, scored and decoded: everything that is known before confidences are put on it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
@@ -19,14 +19,20 @@ from billsift.extraction.fields.currency import currency_hypotheses
 from billsift.extraction.fields.document_type import document_types, titled_types
 from billsift.extraction.fields.line_items import find_line_items
 from billsift.extraction.fields.tax_lines import tax_lines
-from billsift.extraction.fields.vendor import reweigh, vendor_features
+from billsift.extraction.fields.vendor import reweigh, vendor_features, without_company
 from billsift.features.bag import invoice_bag, page_bag
 from billsift.fields import Value
 from billsift.invoice import Check, LineItem, TaxLine, Terms
+from billsift.lessons.apply import AppliedLessons, KnownValue
+from billsift.lessons.lesson import Lessons
 from billsift.model.heads import Scores
 from billsift.model.neural import NeuralModel, PageScores
+from billsift.options import Options
 from billsift.validation.checks import rows_sum, run_checks
+from billsift.values.amounts import as_money
 from billsift.values.terms import parse_terms
+
+_KNOWN_VALUE = 0.9999  # the probability of a value that lessons know of the issuer
 
 
 class ScoredPage(NamedTuple):
@@ -43,7 +49,9 @@ class Analysis:
     line_items: tuple[LineItem, ...]
     tax_lines: tuple[TaxLine, ...]
     titles: set[str]  # the kinds of document that the title names
-    vendors: tuple[list[Hypothesis], NDArray[np.float64]]  # the names before they were weighed again, with their signs
+    vendors: tuple[
+        list[Hypothesis], NDArray[np.float64]
+    ]  # the names before they were weighed again, with their features
 
     @cached_property
     def values(self) -> dict[str, Value | None]:
@@ -55,20 +63,20 @@ class Analysis:
 
     @cached_property
     def checks(self) -> tuple[Check, ...]:
-        return run_checks(self.values, self.terms, self.line_items, self._other_charges())
+        return run_checks(self.values, self.terms, self.line_items, self.other_charges)
 
-    def _other_charges(self) -> list[Decimal]:
+    @cached_property
+    def other_charges(self) -> tuple[Decimal, ...]:
         """The amounts printed between the subtotal and the total that fill no field: fees, tips, rounding."""
         first, last = (self.decoded[field][0].places[:1] for field in ("subtotal", "total"))
         if not first or not last:
-            return []
+            return ()
         taken = {index for field in ("tax", "discount", "shipping") for index in self.decoded[field][0].places}
         like_tax = self.scores.role("tax_part") > 0.1
         between = (index for index in range(first[0] + 1, last[0]) if index not in taken and not like_tax[index])
         printed = ((index, self.context.candidates[index].amount) for index in between)
-        return [
-            self.context.amounts[index] for index, amount in printed if amount and amount.mark and not amount.percent
-        ]
+        charges = (index for index, amount in printed if amount and amount.mark and not amount.percent)
+        return tuple(as_money(self.context.amounts[index]) for index in charges)
 
 
 def score_page(model: NeuralModel, page: Page) -> ScoredPage:
@@ -76,43 +84,41 @@ def score_page(model: NeuralModel, page: Page) -> ScoredPage:
     return ScoredPage(layout, model.score_page(page_bag(layout)) if layout.candidates else None)
 
 
-def _with_known(hypotheses: list[Hypothesis], known: Hypothesis | None) -> list[Hypothesis]:
+def _with_known(hypotheses: list[Hypothesis], known: KnownValue | None) -> list[Hypothesis]:
+    """Put first a value that lessons know of this issuer."""
     if known is None:
         return hypotheses
-    same = next((hypothesis for hypothesis in hypotheses if hypothesis.value == known.value), known)
-    rest = [replace(o, probability=o.probability * (1 - known.probability)) for o in hypotheses if o is not same]
-    return [replace(same, probability=max(same.probability, known.probability)), *rest]
+    taught = Hypothesis(known.value, _KNOWN_VALUE, known.places, known.derived)
+    same = next((hypothesis for hypothesis in hypotheses if hypothesis.value == known.value), taught)
+    rest = [replace(o, probability=o.probability * (1 - _KNOWN_VALUE)) for o in hypotheses if o is not same]
+    return [replace(same, probability=max(same.probability, _KNOWN_VALUE)), *rest]
 
 
-def analyse(
-    model: NeuralModel,
-    pages: Sequence[ScoredPage],
-    date_order: str | None = None,
-    adjust: Callable[[InvoiceContext, Scores], Mapping[str, Hypothesis] | None] | None = None,
-) -> Analysis | None:
-    """None where the pages have no text. `adjust` may change the scores before they are decoded.
-
-    It may also return values that are known from elsewhere, by field.
-    """
-    scored = [(page.layout, page.scores) for page in pages if page.scores]
-    if not scored:
+def analyse(model: NeuralModel, pages: Sequence[ScoredPage], options: Options, lessons: Lessons) -> Analysis | None:
+    """Score the pages' candidates as one invoice, apply the lessons, and choose all values. None without text."""
+    layouts = [page.layout for page in pages if page.scores]
+    if not layouts:
         return None
-    context = InvoiceContext([layout for layout, _ in scored], date_order)
+    applied = AppliedLessons(lessons, layouts)
+    context = InvoiceContext(layouts, options.date_order or applied.date_order)
     bag = invoice_bag(context)
-    scores = model.score(context, [found for _, found in scored], bag)
-    known = (adjust and adjust(context, scores)) or {}
+    scores = model.score(context, [page.scores for page in pages if page.scores], bag)
+    applied.adjust(context, scores)
+    known = applied.known_values(context, scores)
+
     ranked = field_hypotheses(context, scores)
     vendors = ranked["vendor_name"], vendor_features(context, bag.numbers, ranked)
     ranked["vendor_name"] = reweigh(*vendors, model.calibration.vendor_weights)
     ranked = {field: _with_known(hypotheses, known.get(field)) for field, hypotheses in ranked.items()}
+    for field in ("vendor_name", "vendor_tax_id"):
+        ranked[field] = without_company(ranked[field], field, options.settings.company)
+
     items = find_line_items(context, scores, {field: hypotheses[0].value for field, hypotheses in ranked.items()})
     decoded = decode(ranked, rows_sum(items))
-    decoded["vendor_address"] = [
-        whole_address(context, scores, hypothesis) for hypothesis in decoded["vendor_address"][:3]
-    ]
-    decoded["currency"] = currency_hypotheses(context, decoded, str(decoded["vendor_address"][0].value or ""))
-    decoded["currency"] = _with_known(decoded["currency"], known.get("currency"))
-    titles = titled_types(context.layouts[0])
+    decoded["vendor_address"] = [whole_address(context, scores, line) for line in decoded["vendor_address"][:3]]
+    currencies = currency_hypotheses(context, decoded, str(decoded["vendor_address"][0].value or ""))
+    decoded["currency"] = _with_known(currencies, known.get("currency"))
+    titles = titled_types(layouts[0])
     decoded["document_type"] = document_types(scores, titles, decoded["total"][0].value)
     taxes = tax_lines(context, scores, decoded["tax"][0])
     return Analysis(context, scores, ranked, decoded, items, taxes, titles, vendors)

@@ -1,5 +1,6 @@
 """An analysis, made into the invoice that the user gets."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from billsift.candidates.invoice_context import InvoiceContext
@@ -7,13 +8,13 @@ from billsift.extraction.analysis import Analysis
 from billsift.extraction.decoding.confidence_features import confidence_features
 from billsift.extraction.decoding.hypotheses import Hypothesis
 from billsift.fields import FIELDS, KINDS
-from billsift.invoice import Check, FieldValue, Invoice, Source
+from billsift.invoice import FieldValue, Invoice, Source
 from billsift.model.calibration import Calibration
-from billsift.validation.review_reasons import reasons_to_review
-from billsift.values.checksums import iban_is_valid, tax_id_is_valid
+from billsift.reasons import AMBIGUOUS_DATE, NO_TEXT, TITLE_DIFFERS, Reason
 
 _MOST_ALTERNATIVES = 3
 _LEAST_ALTERNATIVE = 0.002
+_OTHER_ORDER_SHARE = 0.3
 
 
 def located(
@@ -56,46 +57,46 @@ def _field(context: InvoiceContext, field: str, hypotheses: list[Hypothesis], co
     return located(context, field, best, confidence, alternatives)
 
 
-def _with_other_readings(analysis: Analysis, fields: dict[str, FieldValue]) -> dict[str, str]:
-    """Where nothing settles the order of day and month, offer the other reading, and return it by field."""
-    open_dates = {}
+def _offer_other_date_order(analysis: Analysis, fields: dict[str, FieldValue]) -> Iterator[Reason]:
+    """Where nothing settles the order of day and month, put the other reading among the field's alternatives."""
     for field in () if analysis.context.date_order.settled else ("invoice_date", "due_date"):
         chosen = fields[field]
         printed = [analysis.context.candidates[index].date for index in analysis.decoded[field][0].places]
         if printed and printed[0] and all(date and date.day_first != date.month_first for date in printed):
             other = printed[0].month_first if chosen.value == printed[0].day_first else printed[0].day_first
-            rival = replace(chosen, value=other, confidence=0.3 * chosen.confidence, alternatives=())
-            fields[field] = replace(
-                chosen, confidence=0.7 * chosen.confidence, alternatives=(rival, *chosen.alternatives)
-            )
-            open_dates[field] = str(other)
-    return open_dates
+            rival = replace(chosen, value=other, confidence=_OTHER_ORDER_SHARE * chosen.confidence, alternatives=())
+            confidence = (1 - _OTHER_ORDER_SHARE) * chosen.confidence
+            fields[field] = replace(chosen, confidence=confidence, alternatives=(rival, *chosen.alternatives))
+            yield AMBIGUOUS_DATE.about(field, f"day and month may be swapped ({other}): check it, or set --date-order")
 
 
-def run_checksums(fields: dict[str, FieldValue]) -> list[Check]:
-    """A number whose checksum fails stays as printed, with no confidence."""
-    checks = []
-    for name, is_valid in (("iban", iban_is_valid), ("vendor_tax_id", tax_id_is_valid)):
-        if fields[name].value is not None and (valid := is_valid(str(fields[name].value))) is not None:
-            checks.append(Check(name, valid))
-            if not valid:
-                fields[name] = replace(fields[name], confidence=0.0)
-    return checks
+def _title_doubts(analysis: Analysis) -> Iterator[Reason]:
+    titles = analysis.titles
+    if "other" in titles and "invoice" not in titles:
+        message = "its title is that of a quote, statement or other paper that is not booked"
+        yield TITLE_DIFFERS.about("document_type", message)
+    if analysis.values["document_type"] != "credit_note" and "credit_note" in titles:
+        yield TITLE_DIFFERS.about("document_type", "its title suggests a credit note")
+
+
+def without_text(pages: tuple[int, ...]) -> Invoice:
+    return Invoice(pages=pages, document_type="other", reasons=(NO_TEXT.about(None, "no text was found"),))
 
 
 def assemble(analysis: Analysis, calibration: Calibration, pages: tuple[int, ...]) -> Invoice:
+    """The invoice with its confidences and the doubts that only its pages show. It is not yet validated."""
     confidences = {field: calibration.confidence(features) for field, features in confidence_features(analysis).items()}
     fields = {name: _field(analysis.context, name, analysis.decoded[name], confidences[name]) for name in FIELDS}
-    open_dates = _with_other_readings(analysis, fields)
-    invoice = Invoice(
+    doubts = (*_offer_other_date_order(analysis, fields), *_title_doubts(analysis))
+    document_type = str(analysis.values["document_type"])
+    return Invoice(
         pages=pages,
-        document_type=str(analysis.values["document_type"]),
+        document_type=document_type,
+        type_confidence=confidences["document_type"],
+        reasons=() if document_type == "other" else doubts,
         fields=fields,
         line_items=analysis.line_items,
         tax_lines=analysis.tax_lines,
+        other_charges=analysis.other_charges,
         terms=analysis.terms,
-        checks=(*analysis.checks, *run_checksums(fields)),
-    )
-    return replace(
-        invoice, reasons=reasons_to_review(invoice, confidences["document_type"], open_dates, analysis.titles)
     )

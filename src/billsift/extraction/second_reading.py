@@ -1,6 +1,6 @@
 """Reading again, enlarged, the chosen values that OCR was unsure of or that break the arithmetic."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from billsift.document import Page, Rereader, Word
@@ -41,17 +41,20 @@ def _vote(word: Word, readings: Sequence[tuple[str, float]]) -> Word:
     return word._replace(text=text, confidence=min(word.confidence, max(support / sum(votes.values()), _DISPUTED)))
 
 
-def read_again(analysis: Analysis, rereader: Rereader, reanalyse: Callable[[list[Page]], Analysis | None]) -> Analysis:
-    """`reanalyse` takes the pages that changed. A second reading that breaks sums which held is not believed."""
+def read_again(analysis: Analysis, rereader: Rereader) -> dict[int, Page]:
+    """The pages on which a second reading changed a doubtful word, by their numbers."""
     changes: dict[int, dict[Box, Word]] = {}
     for number, word in _doubtful_words(analysis):
         box = Box(*word[1:5])
         if (voted := _vote(word, rereader.read_box(number, box))) != word:
             changes.setdefault(number, {})[box] = voted
-    if not changes:
-        return analysis
-    pages = [layout.page for layout in analysis.context.layouts if layout.page.number in changes]
-    again = reanalyse(
-        [replace(page, words=tuple(changes[page.number].get(Box(*w[1:5]), w) for w in page.words)) for page in pages]
-    )
-    return analysis if again is None or (sums_hold(analysis.values) and not sums_hold(again.values)) else again
+    pages = (layout.page for layout in analysis.context.layouts if layout.page.number in changes)
+    return {
+        page.number: replace(page, words=tuple(changes[page.number].get(Box(*w[1:5]), w) for w in page.words))
+        for page in pages
+    }
+
+
+def more_believable(first: Analysis, second: Analysis | None) -> Analysis:
+    """The analysis of the second reading, unless that breaks sums which held in the first."""
+    return first if second is None or (sums_hold(first.values) and not sums_hold(second.values)) else second

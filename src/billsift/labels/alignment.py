@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from billsift.candidates.invoice_context import InvoiceContext
-from billsift.fields import DOCUMENT_TYPES, KINDS, Value
+from billsift.fields import DOCUMENT_TYPES, FIELDS, KINDS, Value
 from billsift.labels.labels import Label
 from billsift.labels.matching import same
 from billsift.labels.row_alignment import UNKNOWN, align_rows
@@ -75,7 +75,7 @@ def align(context: InvoiceContext, label: Label) -> Targets:
     unmatched = []
     for column, field in enumerate(CHOICES):
         accepted = label.fields.get(field, ())
-        if field in ("tax", "discount", "shipping") and accepted and not accepted[0]:
+        if FIELDS[field].zero_is_absent and accepted and not accepted[0]:
             accepted = (*accepted, None, Decimal(0))
         for rank, wanted in reversed(list(enumerate(accepted))):
             if wanted is None:

@@ -12,6 +12,7 @@ from billsift.labels.labels import Label
 from billsift.options import Options
 from billsift.reading.cache import read_cached
 from billsift.reading.containers.members import members
+from billsift.reading.reader import read_document
 
 
 def cache_folder() -> Path:
@@ -26,23 +27,28 @@ def digest(label: Label) -> str:
 
 
 def read_labelled(label: Label, options: Options) -> Document:
-    """The pages that a label is about."""
+    """The pages that a label is about, from its file and the cache."""
     try:
         data = label.path.read_bytes()
     except OSError as error:
         raise UnreadableError(f"cannot read it: {error.strerror}") from error
+    try:
+        cache_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise UsageError(f"cannot make the folder {cache_folder()} ({error.strerror}): set BILLSIFT_CACHE") from error
+    return labelled_pages(data, label, options, cache_folder())
+
+
+def labelled_pages(data: bytes, label: Label, options: Options, cache: Path | None = None) -> Document:
+    """The pages of this file that the label is about. What OCR reads is kept in `cache`, if that is given."""
     found = list(islice((content for name, content in members(data) if label.member in (None, name)), 2))
     if len(found) > 1:
         raise UnreadableError("it holds several documents: name one in the label's `member`")
     content = found[0] if found else None
     if not isinstance(content, bytes):
         raise content or UnreadableError(f"it holds no {label.member or 'document'}")
-    try:
-        cache_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-    except OSError as error:
-        raise UsageError(f"cannot make the folder {cache_folder()} ({error.strerror}): set BILLSIFT_CACHE") from error
     with faults_as_unreadable():
-        document = read_cached(content, options, cache_folder())
+        document = read_cached(content, options, cache) if cache else read_document(content, options)
     if absent := set(label.pages or ()) - {page.number for page in document.pages}:
         raise UnreadableError(f"it has no page {min(absent)}")
     return replace(document, pages=tuple(p for p in document.pages if not label.pages or p.number in label.pages))

@@ -2,18 +2,19 @@
 
 import io
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal, InvalidOperation
 from pathlib import Path
 from typing import Any, Literal
 
 from billsift.errors import UsageError
-from billsift.fields import DOCUMENT_TYPES, FIELDS, KINDS, Value, from_text
+from billsift.fields import DOCUMENT_TYPES, FIELDS, KINDS, Value, from_text, to_text
 from billsift.invoice import Json, TaxLine
 from billsift.labels.label_table import table_records
 from billsift.labels.matching import Accepted
 from billsift.tables.table_file import decode, read_bytes
+from billsift.values.typed import parse_value
 
 _ROW_NUMBERS = ("quantity", "unit_price", "amount", "tax_rate")
 _ROW_CELLS = ("description", "product_code", *_ROW_NUMBERS)
@@ -47,6 +48,18 @@ def read_labels(path: Path, date_order: Literal["dmy", "mdy"] | None = None) -> 
     if not labels:
         raise UsageError(f"{path} holds no labels")
     return labels
+
+
+def typed_label(path: Path, values: Mapping[str, Value | None], pages: Iterable[int] | None = None) -> Label:
+    """A label from values that a program gives: as they are in results, or as a person would type them."""
+    fields: Json = {}
+    try:
+        for name, value in values.items():
+            typed = name in FIELDS and isinstance(value, str) and value
+            fields[name] = to_text(parse_value(name, str(value)) if typed else value)
+        return _label({"file": str(path), "pages": list(pages or ()), "fields": fields}, Path())
+    except ValueError as error:
+        raise UsageError(str(error)) from error
 
 
 def _json_records(path: Path) -> Iterator[tuple[int, Any]]:
@@ -104,7 +117,7 @@ def _readings(label: Any) -> list[Any]:
     return readings
 
 
-def _values(record: Json, names: tuple[str, ...]) -> dict[str, Accepted]:
+def _values(record: Json, names: Iterable[str]) -> dict[str, Accepted]:
     return {name: tuple(_value(name, raw) for raw in _readings(record[name])) for name in names if name in record}
 
 

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
+from billsift.candidates.candidates import TEXT
 from billsift.candidates.invoice_context import InvoiceContext
 from billsift.candidates.page_layout import PageLayout
-from billsift.extraction.decoding.hypotheses import Hypothesis
 from billsift.fields import KINDS
 from billsift.lessons.contexts import Agreement, ContextTable
 from billsift.lessons.issuer import details_recur, printed_letters
@@ -14,10 +16,15 @@ from billsift.lessons.lesson import ALIKE, TAX_PART, Lesson, Lessons, Match
 from billsift.lessons.score_adjustments import expect_none, holds, places_of, prefer, prefer_sum, prefer_type, reject
 from billsift.model.heads import CHOICES, Scores
 from billsift.values.currencies import find_marks
-from billsift.values.names import name_key
+from billsift.vendors.identity import split_name
 
-_KNOWN_VALUE = 0.9999
 _MOST_APPLIED = 12
+
+
+class KnownValue(NamedTuple):
+    value: str
+    places: tuple[int, ...] = ()  # the candidates that print it
+    derived: bool = False
 
 
 class _Applied(NamedTuple):
@@ -66,7 +73,7 @@ class AppliedLessons:
     def __init__(self, lessons: Lessons, layouts: Sequence[PageLayout]) -> None:
         self._layouts = layouts
         self._applied: list[_Applied] = []
-        matches = [match for match in lessons.matches(layouts[0]) if match.lesson.value_contexts] if layouts else []
+        matches = [match for match in lessons.matches(layouts[0]) if match.lesson.value_contexts] if lessons else []
         if not matches:
             return
         table, printed, titles = ContextTable(layouts), printed_letters(layouts), title_words(layouts[0])
@@ -92,23 +99,24 @@ class AppliedLessons:
         shown = {date.order for date in dates if date.mark == lesson.date_mark}
         return lesson.date_order if shown and ({"dmy", "mdy"} & shown) <= {lesson.date_order} else None
 
-    def adjust(self, context: InvoiceContext, scores: Scores) -> dict[str, Hypothesis]:
-        """Changes the scores, and returns the values that are known of the issuer."""
+    def adjust(self, context: InvoiceContext, scores: Scores) -> None:
+        """Change the scores in place, by each lesson in turn."""
         for applied in self._applied:
             _apply(applied, context, scores)
         lacked = [set(applied.lesson.absent.split()) for applied in self._applied]
         for field in set(CHOICES).intersection(*lacked) if lacked else ():
             expect_none(context, scores, field)
-        return self._known(context, scores)
 
-    def _known(self, context: InvoiceContext, scores: Scores) -> dict[str, Hypothesis]:
+    def known_values(self, context: InvoiceContext, scores: Scores) -> dict[str, KnownValue]:
+        """The vendor's name and currency, where the issuer's own lessons know them."""
         known, lessons = {}, self._of_issuer()
         if name := next((lesson.vendor_name for lesson in lessons if lesson.vendor_name), None):
-            key = name_key(name)
-            places = tuple(index for index, found in enumerate(context.keys) if found == key)
-            known["vendor_name"] = Hypothesis(name, _KNOWN_VALUE, places)
+            texts = np.flatnonzero(context.types == TEXT).tolist()
+            core = split_name(name).core
+            places = tuple(index for index in texts if split_name(context.candidates[index].text).core == core)
+            known["vendor_name"] = KnownValue(name, places)
         if lessons:
             marks = currency_marks(context, int(scores.choices[:, CHOICES.index("total")].argmax()))
             if code := next((one.currency for one in lessons if one.currency and one.currency_marks == marks), None):
-                known["currency"] = Hypothesis(code, _KNOWN_VALUE, derived=True)
+                known["currency"] = KnownValue(code, derived=True)
         return known

@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import asdict, dataclass, fields
 from functools import cached_property
 from typing import NamedTuple
@@ -12,6 +12,7 @@ import numpy as np
 from billsift.candidates.page_layout import PageLayout
 from billsift.document import Document
 from billsift.errors import UsageError
+from billsift.fields import FIELDS
 from billsift.invoice import Json
 from billsift.lessons.contexts import ValueContext
 from billsift.lessons.layout_match import Fit, Marks, Place, likeness, page_marks
@@ -51,6 +52,13 @@ class Lesson:
     @cached_property
     def value_contexts(self) -> list[ValueContext]:
         return [ValueContext._make([*row[:-1], tuple(row[-1])]) for row in json.loads(self.packed_cues)]
+
+    def not_found(self, given: Collection[str]) -> list[str]:
+        """Of the fields that were `given` a value, those that this lesson could not place on the page."""
+        placed = {field for value_context in self.value_contexts for field in value_context.fields}
+        placed |= {"tax"} if TAX_PART in placed else set()
+        kept_as_text = {"vendor_name", "currency"}
+        return [field for field in FIELDS if field in given and field not in placed | kept_as_text]
 
     def to_dict(self) -> Json:
         return {"version": LESSON_VERSION} | asdict(self)

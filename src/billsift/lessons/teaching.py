@@ -29,7 +29,6 @@ _MOST_PLACES = 12
 _MOST_REPEATS = 3
 _MOST_OTHER_CONTEXTS = 70
 _HEAD = 0.3  # page widths from the top
-_ZERO_IS_ABSENT = ("tax", "discount", "shipping")
 
 
 def _pointed_at(context: InvoiceContext, index: int, approved: FieldValue) -> bool:
@@ -153,7 +152,7 @@ def teach(pages: Sequence[Page], truth: Invoice, fields: Collection[str] = FIELD
     absent = [
         field
         for field in places
-        if known[field].value is None or (field in _ZERO_IS_ABSENT and known[field].value == Decimal(0))
+        if known[field].value is None or (FIELDS[field].zero_is_absent and known[field].value == Decimal(0))
     ]
     if "tax" in known and truth.tax.value and not places["tax"]:
         places[TAX_PART] = _tax_parts(context, truth)

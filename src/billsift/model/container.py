@@ -3,7 +3,8 @@
 import json
 import os
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ from safetensors.numpy import load, save
 
 from billsift.errors import UsageError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 Arrays = dict[str, NDArray[Any]]
 
 
@@ -41,6 +42,15 @@ def write_container(path: Path, arrays: Arrays, header: dict[str, Any]) -> None:
     except OSError as error:
         partial.unlink(missing_ok=True)
         raise UsageError(f"cannot write {path}: {error.strerror}") from error
+
+
+@contextmanager
+def parts_checked(path: str | Path) -> Iterator[None]:
+    """Around the unpacking of a model, so that a missing or misshapen part gives an error that names the file."""
+    try:
+        yield
+    except (KeyError, ValueError, TypeError, IndexError) as error:
+        raise UsageError(f"the model {path} lacks a part: {error}") from error
 
 
 def read_container(path: Path) -> tuple[Arrays, dict[str, Any]]:

@@ -15,7 +15,6 @@ from billsift.features.bag import Links
 from billsift.model.heads import Floats
 
 Weights = dict[str, Floats]
-ROUNDS = 2
 MESSAGES = 6  # from four sets and two neighbours
 
 
@@ -135,7 +134,7 @@ def invoice_pass(
     """Taking the candidates in several `parts` saves memory, but does not keep the inputs that training needs."""
     inputs, state = _layer(weights, "invoice", lambda part: [hidden[part], numbers[part]], parts)
     rounds = []
-    for number in range(ROUNDS):
+    for number in range(sum(name.startswith("message") and name.endswith("_bias") for name in weights)):
         rounds.append(_round(weights, number, state, graph, parts))
         state = state + rounds[-1].update
     summary = graph.invoices.reduce(np.maximum, state)

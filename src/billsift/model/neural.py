@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,8 +12,10 @@ from billsift.features.bag import InvoiceBag, Numbers, PageBag
 from billsift.features.context import RULES
 from billsift.model import heads
 from billsift.model.calibration import Calibration
+from billsift.model.container import Arrays
 from billsift.model.heads import Floats, Scores, of_right_type
 from billsift.model.network import Graph, Weights, invoice_pass, page_pass
+from billsift.model.outputs import FORMAT_1_OUTPUTS, OUTPUTS, rearranged
 from billsift.model.vocabulary import Vocabulary
 
 _MOST_REMEMBERED_TOKENS = 30_000
@@ -51,6 +53,39 @@ class NeuralModel:
     calibration: Calibration = field(default_factory=Calibration)
     trained_on: frozenset[str] = frozenset()  # the start of the SHA-256 of each real file
     _token_vectors: dict[str, bytes] = field(default_factory=dict, init=False, repr=False)
+
+    def pack(self) -> tuple[Arrays, dict[str, Any]]:
+        """The arrays and header of its file, which name its inputs, layers and outputs."""
+        arrays = {
+            f"{index}.{name}": array.astype(np.float16)
+            for index, weights in enumerate(self.networks)
+            for name, array in weights.items()
+        }
+        return arrays, {
+            "scorer": "neural",
+            "networks": len(self.networks),
+            "vocabulary": "\n".join(self.vocabulary.names),
+            "inputs": self.inputs._asdict(),
+            "outputs": OUTPUTS,
+            "calibration": dict(self.calibration.weights),
+            "vendor_weights": dict(self.calibration.vendor_weights),
+            "trained_on": sorted(self.trained_on),
+        }
+
+    @classmethod
+    def unpack(cls, arrays: Arrays, header: dict[str, Any]) -> "NeuralModel":
+        networks: list[Arrays] = [{} for _ in range(header["networks"])]
+        for key, array in arrays.items():
+            index, name = key.split(".")
+            networks[int(index)][name] = array if name == "embedding" else array.astype(np.float32)
+        outputs = FORMAT_1_OUTPUTS if header["version"] == 1 else header["outputs"]
+        return cls(
+            Vocabulary(header["vocabulary"].split("\n")),
+            Inputs(**{part: tuple(names) for part, names in header["inputs"].items()}),
+            [rearranged(weights, outputs) for weights in networks],
+            Calibration(header["calibration"], header["vendor_weights"]),
+            frozenset(header["trained_on"]),
+        )
 
     @cached_property
     def _rule_columns(self) -> list[int]:

@@ -57,9 +57,11 @@ class LinearModel:
     @classmethod
     def unpack(cls, arrays: Arrays, header: dict[str, Any]) -> "LinearModel":
         """Raises KeyError or ValueError where the parts do not fit together."""
-        model = cls(header["method"], tuple(header["features"]), arrays["weights"], arrays["biases"])
-        if model.method not in METHODS or tuple(header["classes"]) != CLASSES:
+        if header["method"] not in METHODS or set(header["classes"]) != set(CLASSES):
             raise ValueError("its method or its classes are unknown")
+        columns = [header["classes"].index(name) for name in CLASSES]
+        weights, biases = arrays["weights"].take(columns, axis=1), arrays["biases"].take(columns)
+        model = cls(header["method"], tuple(header["features"]), weights, biases)
         if model.weights.shape != (len(model.names), len(CLASSES)) or model.biases.shape != (len(CLASSES),):
             raise ValueError("its weights do not match its features")
         return model

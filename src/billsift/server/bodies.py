@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from billsift.store.exports import Format
+from billsift.export.formats import FILE_FORMATS
 from billsift.store.review import Decision, Edit
 
 Id = Annotated[int, Field(ge=0, lt=2**63)]
@@ -78,7 +78,7 @@ class BulkApproval(Signed):
 
 
 class NewExport(Signed):
-    format: Format = "csv"
+    format: Literal[*FILE_FORMATS] = "csv"  # type: ignore[valid-type]
     scope: Literal["new", "all"] = Field("new", description="`new`: those not exported since they were approved.")
 
 

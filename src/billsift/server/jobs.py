@@ -64,10 +64,10 @@ def renew(data: Path, job: Job, ids: list[int]) -> "Renewals":
 
 def write_lessons(data: Path, job: Job, path: Path) -> int:
     """Returns their generation."""
-    from billsift.model.storage import save_lessons
+    from billsift.model.storage import save_model
 
     knowledge = _reextractor(data, job).knowledge()
-    save_lessons(path, knowledge.lessons)
+    save_model(path, None, knowledge.lessons)
     return knowledge.generation
 
 

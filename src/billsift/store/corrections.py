@@ -1,30 +1,36 @@
-"""An extracted invoice with a person's corrections laid over it."""
+"""An extracted invoice with a person's corrections applied on top."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 from decimal import Decimal
 
-from billsift.extraction.assembly import run_checksums
-from billsift.fields import FIELDS, to_text
-from billsift.invoice import FieldValue, Invoice, Json, LineItem, Reason
+from billsift.fields import FIELDS, KINDS, to_text
+from billsift.invoice import FieldValue, Invoice, Json, LineItem
 from billsift.store.history import Event
-from billsift.validation.checks import run_checks
-from billsift.validation.review_reasons import reasons_to_review
+from billsift.validation.validator import validate
 from billsift.values.terms import parse_terms
 
-_FROM_VALUES = ("check_failed", "negative_total", "not_an_invoice")
 
+def corrected(extracted: Invoice, corrections: Mapping[str, Event]) -> Invoice:
+    """The invoice with the corrections applied and validated again.
 
-def corrected(invoice: Invoice, corrections: Mapping[str, Event]) -> Invoice:
+    A correction ends the doubts about how its field was read. One that breaks a check may be a slip, so that reason
+    stays until the person confirms the value.
+    """
     if not corrections:
-        return invoice
+        return extracted
     details = {name: event.detail for name, event in corrections.items()}
-    fields = {
-        name: _field(name, found, details[name]) if name in details else found for name, found in invoice.fields.items()
-    }
-    extracted, invoice = invoice, replace(invoice, fields=fields)
+    confirmed = {name for name, detail in details.items() if detail.get("before") == detail.get("value")}
+    remaining = tuple(reason for reason in extracted.reasons if reason.field not in details)
+    invoice = validate(replace(_apply(extracted, details), reasons=remaining))
+    return replace(invoice, reasons=tuple(reason for reason in invoice.reasons if reason.field not in confirmed))
+
+
+def _apply(extracted: Invoice, details: Mapping[str, Json]) -> Invoice:
+    fields = {name: _field(name, extracted.fields[name], details[name]) for name in details if name in FIELDS}
+    invoice = replace(extracted, fields={**extracted.fields, **fields})
     if "document_type" in details:
-        invoice = replace(invoice, document_type=details["document_type"]["value"])
+        invoice = replace(invoice, document_type=details["document_type"]["value"], type_confidence=1.0)
     if "line_items" in details:
         invoice = replace(invoice, line_items=tuple(map(LineItem.from_dict, details["line_items"]["items"])))
     if "payment_terms" in details:
@@ -32,21 +38,9 @@ def corrected(invoice: Invoice, corrections: Mapping[str, Event]) -> Invoice:
         invoice = replace(invoice, terms=parse_terms(str(terms)) if terms else None)
     if "tax" in details and sum((line.amount for line in invoice.tax_lines), Decimal()) != invoice.tax.value:
         invoice = replace(invoice, tax_lines=())
-    values = {name: found.value for name, found in fields.items()}
-    invoice = replace(invoice, checks=(*run_checks(values, invoice.terms, invoice.line_items), *run_checksums(fields)))
-    return replace(invoice, reasons=_reasons(extracted, invoice, details))
-
-
-def _reasons(extracted: Invoice, invoice: Invoice, details: Mapping[str, Json]) -> tuple[Reason, ...]:
-    """A correction ends the doubt about its field. One that breaks a check may be a slip, and must be confirmed."""
-    confirmed = {name for name, detail in details.items() if detail.get("before") == detail.get("value")}
-    fresh = reasons_to_review(invoice, 1.0, {})
-    # What was taken for no invoice had none of its doubts listed.
-    doubts = (*extracted.reasons, *(fresh if extracted.document_type == "other" else ()))
-    return (
-        *(reason for reason in fresh if reason.code in _FROM_VALUES and reason.field not in confirmed),
-        *(reason for reason in doubts if reason.code not in _FROM_VALUES and reason.field not in details),
-    )
+    if any(KINDS[name] == "amount" and fields[name].value != extracted.fields[name].value for name in fields):
+        invoice = replace(invoice, stated_sums=None)  # they belong to the amounts that the XML gave
+    return invoice
 
 
 def _field(name: str, extracted: FieldValue, correction: Json) -> FieldValue:

@@ -3,27 +3,25 @@
 import json
 import threading
 from pathlib import Path
-from typing import Literal
 
-from billsift.export.writers import open_writer
+from billsift.export.formats import FILE_FORMATS, open_writer
 from billsift.invoice import Invoice, Json
 from billsift.store import history
 from billsift.store.database import Connection, now, scalar
 from billsift.store.errors import ConflictError, NotFoundError
 from billsift.store.folder import Folder
 
-Format = Literal["xlsx", "csv", "json", "jsonl"]
 # Two exports at once would both take the invoices that are not exported yet.
 _ONE_AT_A_TIME = threading.Lock()
 _MARK = "UPDATE invoices SET export = ?, exported = (version = ?) WHERE id = ?"
 
 
-def create(folder: Folder, format: Format, *, only_new: bool, by: str | None) -> Json:
+def create(folder: Folder, format: str, *, only_new: bool, by: str | None) -> Json:
     """People go on working while the file is written."""
     with _ONE_AT_A_TIME:
         with folder.database.read() as db:
             id = 1 + (scalar(db, "SELECT max(id) FROM exports") or 0)
-            name = f"invoices-{now()[:10]}-{id}.{format}"
+            name = f"invoices-{now()[:10]}-{id}{FILE_FORMATS[format].suffixes[0]}"
             with folder.replacing(folder.exports / name) as partial:
                 written = _write(db, partial, format, only_new)
         made = {"id": id, "at": now(), "by": by, "name": name, "invoices": len(written)}
@@ -35,7 +33,7 @@ def create(folder: Folder, format: Format, *, only_new: bool, by: str | None) ->
     return made
 
 
-def _write(db: Connection, path: Path, format: Format, only_new: bool) -> list[tuple[int, int]]:
+def _write(db: Connection, path: Path, format: str, only_new: bool) -> list[tuple[int, int]]:
     query = "SELECT id, version FROM invoices WHERE state = 'approved' AND NOT (? AND exported) ORDER BY id"
     chosen = [(id, version) for id, version in db.execute(query, (only_new,))]
     if not chosen:

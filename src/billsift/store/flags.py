@@ -2,16 +2,19 @@
 
 from billsift.invoice import Invoice, Json
 from billsift.store.database import Connection, scalar, storable, to_json
-from billsift.vendors.duplicates import number_keys, vendor_keys
-from billsift.vendors.identity import compact
+from billsift.vendors.duplicates import number_keys
+from billsift.vendors.identity import Key, compact, vendor_keys
 
+# As `Key.matches` has it.
+_COUNTRIES_AGREE = "(other.country = own.country OR '' IN (other.country, own.country))"
+_SAME_VENDOR = f"signs other WHERE key = own.key AND {_COUNTRIES_AGREE}"
 # A copy is flagged if it came later, or if the other is approved.
-# An IBAN is held against the vendor's approved ones; while there is none, against the vendor's first.
-_UPDATE = """
+# An IBAN is compared with the vendor's approved ones; while there is none, with the vendor's first.
+_UPDATE = f"""
 UPDATE invoices SET
     duplicate_of = (
         SELECT min(other.invoice) FROM signs own JOIN signs other USING (key)
-        WHERE own.invoice = invoices.id AND own.iban IS NULL AND NOT own.approved
+        WHERE own.invoice = invoices.id AND own.iban IS NULL AND NOT own.approved AND {_COUNTRIES_AGREE}
             AND (other.approved OR other.invoice < own.invoice)
     ),
     iban_differs_from = (
@@ -22,9 +25,9 @@ UPDATE invoices SET
         END
         FROM (
             SELECT iban,
-                EXISTS (SELECT 1 FROM signs WHERE key = own.key AND approved = 1 AND iban = own.iban) AS known,
-                (SELECT max(invoice) FROM signs WHERE key = own.key AND approved = 1) AS last_approved,
-                min((SELECT min(invoice) FROM signs WHERE key = own.key AND approved = 0)) OVER () AS first
+                EXISTS (SELECT 1 FROM {_SAME_VENDOR} AND approved = 1 AND iban = own.iban) AS known,
+                (SELECT max(invoice) FROM {_SAME_VENDOR} AND approved = 1) AS last_approved,
+                min((SELECT min(invoice) FROM {_SAME_VENDOR} AND approved = 0)) OVER () AS first
             FROM signs own WHERE invoice = invoices.id AND iban IS NOT NULL
         )
     )
@@ -32,26 +35,27 @@ WHERE id IN (SELECT value FROM json_each(?))
 """
 
 
-def _signs(invoice: Invoice, file: str | None) -> dict[str, str | None]:
-    signs: dict[str, str | None] = dict.fromkeys(number_keys(invoice))
+def _keys(invoice: Invoice, file: str | None) -> dict[Key, str | None]:
+    """What identifies the invoice, and what identifies its vendor, the latter with the invoice's IBAN."""
+    keys: dict[Key, str | None] = dict.fromkeys(number_keys(invoice))
     if file and not invoice.error:
-        signs[f"file:{file}|{invoice.pages}"] = None
+        keys[Key(f"file:{file}|{invoice.pages}")] = None
     if iban := compact(invoice.iban.value):
-        signs |= {f"vendor|{key}": iban for key in vendor_keys(invoice)}
-    return signs
+        keys |= {Key(f"vendor|{key.text}", key.country): iban for key in vendor_keys(invoice)}
+    return keys
 
 
 def update(db: Connection, id: int, invoice: Invoice, file: str | None, state: str) -> None:
     """Note what identifies this invoice now, and set the flags of all that it bears on."""
-    signs = {} if state in ("rejected", "replaced") else _signs(invoice, file)
-    new = {(storable(key), iban, state == "approved") for key, iban in signs.items()}
-    old = set(map(tuple, db.execute("SELECT key, iban, approved FROM signs WHERE invoice = ?", (id,))))
+    keys = {} if state in ("rejected", "replaced") else _keys(invoice, file)
+    new = {(storable(key.text), iban, state == "approved", key.country) for key, iban in keys.items()}
+    old = set(map(tuple, db.execute("SELECT key, iban, approved, country FROM signs WHERE invoice = ?", (id,))))
     if new == old:
         return
     db.execute("DELETE FROM signs WHERE invoice = ?", (id,))
-    db.executemany("INSERT INTO signs VALUES (?, ?, ?, ?)", [(id, *sign) for sign in new])
+    db.executemany("INSERT INTO signs VALUES (?, ?, ?, ?, ?)", [(id, *sign) for sign in new])
     affected = {id}
-    for key, _, approved in new ^ old:
+    for key, _, approved, _ in new ^ old:
         later = "SELECT invoice FROM signs WHERE key = ? AND approved = 0 AND invoice > ?"
         affected.update(other for (other,) in db.execute(later, (key, 0 if approved else id)))
     db.execute(_UPDATE, (to_json(list(affected)),))

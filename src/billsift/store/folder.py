@@ -26,6 +26,8 @@ class Folder:
     @contextmanager
     def owned(self) -> Iterator[Self]:
         """Create or upgrade the folder, and keep other servers out of it."""
+        from billsift.store.upgrade import refresh  # workers that only render pages need none of its imports
+
         if self.path.is_file():
             raise UsageError(f"{self.path} is a file, and --data needs a folder")
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -37,6 +39,7 @@ class Folder:
                 raise UsageError(f"another billsift is using {self.path}: stop it, or choose another --data") from error
             with closing(self.database):
                 self.database.migrate()
+                refresh(self.database)
                 for folder in (self._files, self.exports, self._scratch):
                     folder.mkdir(mode=0o700, exist_ok=True)
                 for leftover in self._scratch.glob("*.partial"):

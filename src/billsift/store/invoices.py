@@ -14,7 +14,7 @@ from billsift.store.corrections import changes, corrected, value_of
 from billsift.store.database import Connection, scalar, storable, to_json
 from billsift.store.errors import NotFoundError
 from billsift.values.text import fold
-from billsift.vendors.duplicates import vendor_key
+from billsift.vendors.identity import vendor_key
 
 State = Literal["waiting", "held", "approved", "rejected", "replaced"]
 Pages = tuple[int, ...]

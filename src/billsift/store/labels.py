@@ -12,7 +12,7 @@ from billsift.invoice import Invoice, Json
 from billsift.store import history, invoices
 from billsift.store.database import to_json
 from billsift.store.folder import Folder
-from billsift.vendors.duplicates import vendor_key
+from billsift.vendors.identity import vendor_key
 
 _CELLS = ("description", "quantity", "unit_price", "amount", "product_code", "tax_rate")
 

@@ -51,7 +51,7 @@ class Reextractor:
             if self._knowledge is None or self._knowledge.generation != generation:
                 self._loaded = {id: self._lesson(db, id) for id in lessons.in_force(db)}
                 taught = list(self._loaded.values())
-                extractor = Extractor(self._model, self._options, Lessons(taught) if taught else None)
+                extractor = Extractor.load(self._model, self._options, taught)
                 self._knowledge = Knowledge(generation, taught, extractor)
             return self._knowledge
 

@@ -112,4 +112,12 @@ CREATE TABLE exports (
 );
 """
 
-MIGRATIONS = [_FIRST]
+_TAX_COUNTRIES = """
+ALTER TABLE signs ADD COLUMN country TEXT NOT NULL DEFAULT '';  -- of a tax id in the key, where it is shown
+
+-- Invoices whose derived rows an earlier release wrote. `upgrade.refresh` empties this.
+CREATE TABLE stale (invoice INTEGER PRIMARY KEY REFERENCES invoices);
+INSERT INTO stale SELECT id FROM invoices
+"""
+
+MIGRATIONS = [_FIRST, _TAX_COUNTRIES]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from billsift.evaluation.trials import summarise, try_label
 from billsift.extraction.extractor import Extractor
+from billsift.extraction.network_scorer import NetworkScorer
 from billsift.labels.files import read_labelled
 from billsift.labels.labels import Label
 from billsift.lessons.lesson import Lesson, Lessons
@@ -46,7 +47,7 @@ def learn(
     rest = [index for index in range(len(labelled)) if index not in held_back]
 
     def score(model: NeuralModel, taught: Sequence[int]) -> float:
-        extractor = Extractor(model, options, Lessons(lessons[index] for index in taught))
+        extractor = Extractor(NetworkScorer(model), options, Lessons(lessons[index] for index in taught))
         return summarise(try_label(extractor, labelled[index][0]) for index in held_back).core.f1
 
     base, scorer = shipped_model(), None

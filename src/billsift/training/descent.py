@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from billsift.model import heads
-from billsift.model.network import MESSAGES, ROUNDS, Weights
+from billsift.model.network import MESSAGES, Weights
 from billsift.model.neural import Inputs
 from billsift.training.batches import Batcher
 from billsift.training.gradients import loss_and_gradients
@@ -14,6 +14,7 @@ EMBEDDING = 40
 HIDDEN = 192
 STATE = 96
 MESSAGE = 32
+ROUNDS = 2
 BATCH_SIZE = 8
 _WEIGHT_DECAY = 0.05
 _EMBEDDING_RATE = 3.0

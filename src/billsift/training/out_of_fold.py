@@ -7,6 +7,7 @@ from billsift.errors import UnreadableError, faults_as_unreadable
 from billsift.evaluation.trials import Trial, try_label
 from billsift.extraction.analysis import Analysis
 from billsift.extraction.extractor import Extractor
+from billsift.extraction.network_scorer import NetworkScorer
 from billsift.labels.files import read_labelled
 from billsift.labels.labels import Label
 from billsift.model.calibration import Calibration
@@ -21,7 +22,7 @@ from billsift.training.networks import adapt, load_examples
 def _analysis(model: NeuralModel, label: Label, options: Options) -> Analysis | None:
     try:
         with faults_as_unreadable():
-            return Extractor(model, options).analyse(read_labelled(label, options))
+            return Extractor(NetworkScorer(model), options).analyse(read_labelled(label, options))
     except UnreadableError:
         return None
 
@@ -45,7 +46,7 @@ def cross_validate(
         for fold, model in models.items():
             others = [observation for home, observation in seen if home != fold]
             models[fold] = replace(model, calibration=fit(others, model.calibration))
-    extractors = {fold: Extractor(model, options) for fold, model in models.items()}
+    extractors = {fold: Extractor(NetworkScorer(model), options) for fold, model in models.items()}
     return [try_label(extractors[fold], label) for label, fold in zip(labels, folds, strict=True)], overall
 
 

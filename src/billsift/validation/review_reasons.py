@@ -1,42 +1,53 @@
-"""Whether an invoice is safe to book unseen, and if not, why."""
+"""The reasons for review that follow from an invoice's values and their confidences."""
 
 import math
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Iterator
 from decimal import Decimal
 
-from billsift.fields import CORE, VOUCHED
-from billsift.invoice import Check, FieldValue, Invoice, Reason
+from billsift import reasons
+from billsift.fields import CORE, VOUCHED, to_text
+from billsift.invoice import FieldValue, Invoice
+from billsift.reasons import Reason
 from billsift.validation.checks import CENT
 from billsift.values.currencies import THREE_DECIMALS
-from billsift.values.names import same_party
+from billsift.vendors.identity import same_party
 
 # `ok` needs this probability that everything it vouches for is right at once.
 MIN_JOINT_CONFIDENCE = 0.85
 MIN_TOTAL_CONFIDENCE = 0.95
+_NEEDED_ON_RECEIPT = ("total", "invoice_date", "vendor_name")
+_NEEDED_ON_PAGE = (*_NEEDED_ON_RECEIPT, "invoice_number")
+_NEEDED_IN_XML = ("invoice_number", "invoice_date", "total", "currency", "vendor_name")
 
 
-def _spoken(field: str) -> str:
-    return field.replace("_", " ").replace("po ", "PO ")
+def why_not_booked(invoice: Invoice) -> list[Reason]:
+    """For a paper of the type `other`: what its reading says of it, or else that it is no invoice."""
+    if any(reason.code == reasons.NO_TEXT.code for reason in invoice.reasons):
+        return []
+    given = [reason for reason in invoice.reasons if reason.code == reasons.NOT_AN_INVOICE.code]
+    return given or [reasons.NOT_AN_INVOICE.about(None, "this does not look like an invoice, credit note or receipt")]
 
 
-def _doubt(name: str, field: FieldValue) -> Reason:
-    label = _spoken(name)
-    if name == "document_type":
-        return Reason("low_confidence", name, "it is in doubt whether this is an invoice, credit note or receipt")
-    rival = next((other.to_dict()["value"] for other in field.alternatives if other.value is not None), None)
-    if field.value is None:
-        return Reason(
-            "maybe_missed",
-            name,
-            f"found no {label}, but " + (f"it may be {rival}" if rival else "may have missed it"),
-        )
-    return Reason("low_confidence", name, f"unsure of the {label}" + (f": it may be {rival}" if rival else ""))
+def faults(invoice: Invoice) -> Iterator[Reason]:
+    """Values that are missing, or that contradict each other."""
+    yield from _missing(invoice)
+    total, vendor, customer = invoice.total, invoice.vendor_name, invoice.customer_name
+    if isinstance(total.value, Decimal):
+        if invoice.document_type != "credit_note" and total.value < 0:
+            yield reasons.NEGATIVE_TOTAL.about("total", "the total is negative: this may be a credit note")
+        if _was_read(total) and total.value % CENT and invoice.currency.value not in THREE_DECIMALS:
+            yield reasons.AMBIGUOUS_AMOUNT.about("total", "the total has three decimals: they may be thousands")
+    if _was_read(vendor) and vendor.value and customer.value and same_party(vendor.value, customer.value):
+        message = "this may be the customer: the vendor's name may be only in a logo"
+        yield reasons.SAME_PARTY.about("vendor_name", message)
 
 
-def _doubts(fields: Mapping[str, FieldValue], type_confidence: float) -> Iterator[Reason]:
+def doubts(invoice: Invoice) -> Iterator[Reason]:
+    """The least certain values, until the rest are together sure enough for `ok`."""
+    fields = invoice.fields
     # An absent amount due or currency misleads nobody; a wrong one does.
     vouched = {name: fields[name] for name in VOUCHED if name in CORE or fields[name].value is not None}
-    vouched["document_type"] = FieldValue("", type_confidence)
+    vouched["document_type"] = FieldValue("", invoice.type_confidence)
     ranked = sorted(vouched, key=lambda name: vouched[name].confidence)
     for position, name in enumerate(ranked):
         rest = math.prod(vouched[other].confidence for other in ranked[position:])
@@ -44,41 +55,30 @@ def _doubts(fields: Mapping[str, FieldValue], type_confidence: float) -> Iterato
             yield _doubt(name, vouched[name])
 
 
-def _contradictions(invoice: Invoice, titles: Set[str]) -> Iterator[Reason]:
-    kind, total = invoice.document_type, invoice.total.value
-    if "other" in titles and "invoice" not in titles:
-        yield Reason(
-            "title_differs",
-            "document_type",
-            "its title is that of a quote, statement or other paper that is not booked",
-        )
-    if kind != "credit_note" and "credit_note" in titles:
-        yield Reason("title_differs", "document_type", "its title suggests a credit note")
-    if isinstance(total, Decimal):
-        if kind != "credit_note" and total < 0:
-            yield Reason("negative_total", "total", "the total is negative: this may be a credit note")
-        if total % CENT and invoice.currency.value not in THREE_DECIMALS:
-            yield Reason("ambiguous_amount", "total", "the total has three decimals: they may be thousands")
-    vendor, customer = invoice.vendor_name.value, invoice.customer_name.value
-    if vendor and customer and same_party(str(vendor), str(customer)):
-        yield Reason("same_party", "vendor_name", "this may be the customer: the vendor's name may be only in a logo")
-    if Check("sums", passed=False) in invoice.checks:
-        yield Reason("check_failed", "total", "subtotal, discount, shipping and tax do not add up to the total")
+def _was_read(field: FieldValue) -> bool:
+    """Whether the value was taken from a page, and not stated by XML or by a person."""
+    return field.source not in ("xml", "corrected")
 
 
-def reasons_to_review(
-    invoice: Invoice, type_confidence: float, open_dates: Mapping[str, str], titles: Set[str] = frozenset()
-) -> tuple[Reason, ...]:
-    """`open_dates` gives the other reading of each date whose day and month order nothing settles."""
-    if invoice.document_type == "other":
-        return (Reason("not_an_invoice", None, "this does not look like an invoice, credit note or receipt"),)
-    reasons = [
-        Reason("ambiguous_date", name, f"day and month may be swapped ({other}): check it, or set --date-order")
-        for name, other in open_dates.items()
-    ]
-    needed = ("total", "invoice_date", "vendor_name") + ("invoice_number",) * (invoice.document_type != "receipt")
-    missing = [name for name in needed if invoice.fields[name].value is None]
-    reasons += [Reason("missing", name, f"found no {_spoken(name)}") for name in missing]
-    reasons += _contradictions(invoice, titles)
-    named = {reason.field for reason in reasons}
-    return (*reasons, *(doubt for doubt in _doubts(invoice.fields, type_confidence) if doubt.field not in named))
+def _missing(invoice: Invoice) -> Iterator[Reason]:
+    on_page = _NEEDED_ON_RECEIPT if invoice.document_type == "receipt" else _NEEDED_ON_PAGE
+    malformed = {reason.field for reason in invoice.reasons if reason.code == reasons.MALFORMED.code}
+    for name in _NEEDED_IN_XML if invoice.stated_sums else on_page:
+        if invoice.fields[name].value is None and name not in malformed:
+            yield reasons.MISSING.about(name, f"found no {spoken(name)}")
+
+
+def spoken(field: str) -> str:
+    """A field's name as it stands in a sentence."""
+    return field.replace("_", " ").replace("po ", "PO ")
+
+
+def _doubt(name: str, field: FieldValue) -> Reason:
+    label = spoken(name)
+    if name == "document_type":
+        return reasons.LOW_CONFIDENCE.about(name, "it is in doubt whether this is an invoice, credit note or receipt")
+    rival = next((to_text(other.value) for other in field.alternatives if other.value is not None), None)
+    if field.value is None:
+        guess = f"it may be {rival}" if rival else "may have missed it"
+        return reasons.MAYBE_MISSED.about(name, f"found no {label}, but {guess}")
+    return reasons.LOW_CONFIDENCE.about(name, f"unsure of the {label}" + (f": it may be {rival}" if rival else ""))

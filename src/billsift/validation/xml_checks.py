@@ -1,79 +1,55 @@
-"""What makes an e-invoice unsafe to book unseen. Its values are reported as they are, never mended."""
+"""The arithmetic of an e-invoice, which must hold to the cent."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from decimal import Decimal
+from typing import NamedTuple
 
-from stdnum import iban
+from billsift.invoice import Check, Invoice, StatedSums
+from billsift.reasons import SUMS, Reason
+from billsift.validation.checks import CENT
 
-from billsift.fields import FIELDS
-from billsift.invoice import Check, Invoice, Reason
-from billsift.reading.einvoice.tree import Tree
-
-_REQUIRED = ("invoice_number", "invoice_date", "total", "currency", "vendor_name")
-_ROUNDING = Decimal("0.01")
+_ZERO = Decimal()
 
 
-def checked(invoice: Invoice, tree: Tree) -> Invoice:
+class _Sum(NamedTuple):
+    name: str
+    field: str  # in doubt where the two sides differ
+    wording: str
+    worked_out: Decimal
+    stated: Decimal
+
+
+def check_stated_sums(invoice: Invoice, stated: StatedSums) -> tuple[list[Check], list[Reason]]:
+    """A check for each sum whose parts are stated, and a reason for each that fails."""
     checks, reasons = [], []
-    for name, field, wording, worked_out, stated in _sums(invoice, tree):
-        checks.append(Check(name, abs(worked_out - stated) <= _ROUNDING))
+    for one in _sums(invoice, stated):
+        checks.append(Check(one.name, abs(one.worked_out - one.stated) <= CENT))
         if not checks[-1].passed:
-            message = f"In the XML, {wording} {worked_out:.2f}, but {stated:.2f} is stated."
-            reasons.append(Reason("sums", field, message))
-    if invoice.iban.value:
-        checks.append(Check("iban", iban.is_valid(str(invoice.iban.value), check_country=False)))
-    return replace(invoice, checks=tuple(checks), reasons=(*_faults(invoice, tree), *reasons))
+            message = f"In the XML, {one.wording} {one.worked_out:.2f}, but {one.stated:.2f} is stated."
+            reasons.append(SUMS.about(one.field, message))
+    return checks, reasons
 
 
-def _sums(invoice: Invoice, tree: Tree) -> Iterator[tuple[str, str, str, Decimal, Decimal]]:
-    """Each sum whose parts are stated: its name, the field in doubt, its wording, and both sides."""
-    total, net, due, rows = map(tree.number, ("total", "subtotal", "amount_due", "rows_total"))
-    discount, charges, prepaid, rounding = (
-        tree.number(name) or Decimal() for name in ("discount", "charges_total", "prepaid", "rounding")
-    )
-    tax = invoice.tax.value if isinstance(invoice.tax.value, Decimal) else Decimal()
-    if rows is not None:
-        adjusted = rows - discount + charges
+def _sums(invoice: Invoice, stated: StatedSums) -> Iterator[_Sum]:
+    amounts = {name: value for name, value in invoice.values.items() if isinstance(value, Decimal)}
+    total, net, due = map(amounts.get, ("total", "subtotal", "amount_due"))
+    tax, rounding = amounts.get("tax", _ZERO), stated.rounding or _ZERO
+    if stated.rows is not None:
+        adjusted = stated.rows - amounts.get("discount", _ZERO) + (stated.charges or _ZERO)
         if net is None:
             net = adjusted
         else:
-            yield "subtotal", "subtotal", "the rows, discounts and charges come to", adjusted, net
-        amounts = [item.amount for item in invoice.line_items if item.amount is not None]
-        if amounts:
-            yield "rows", "line_items", "the rows come to", sum(amounts, Decimal()), rows
+            yield _Sum("subtotal", "subtotal", "the rows, discounts and charges come to", adjusted, net)
+        if rows := [item.amount for item in invoice.line_items if item.amount is not None]:
+            yield _Sum("rows", "line_items", "the rows come to", sum(rows, _ZERO), stated.rows)
     if invoice.tax_lines:
-        yield (
-            "tax",
-            "tax",
-            "the taxes by rate come to",
-            sum((line.amount for line in invoice.tax_lines), Decimal()),
-            tax,
-        )
+        by_rate = sum((line.amount for line in invoice.tax_lines), _ZERO)
+        yield _Sum("tax", "tax", "the taxes by rate come to", by_rate, tax)
     if total is None or net is None:
         return
     if abs(net + tax + rounding - total) < abs(net + tax - total):  # before EN 16931, the total held the rounding
-        net, rounding = net + rounding, Decimal()
-    yield "sums", "total", "subtotal and tax come to", net + tax, total
-    if due is not None and rows is not None:  # the smallest profile states neither rows nor prepayments
-        yield "amount_due", "amount_due", "the total less prepayments is", total - prepaid + rounding, due
-
-
-def _faults(invoice: Invoice, tree: Tree) -> Iterator[Reason]:
-    for name, text in tree.malformed.items():
-        field = name if name in FIELDS else "line_items" if name.startswith("row.") else None
-        yield Reason("malformed", field, f"The XML has {text[:40]!r}, which is not a valid {_spoken(name)}.")
-    for name in _REQUIRED:
-        if invoice.fields[name].value is None and name not in tree.malformed:
-            yield Reason("missing", name, f"The XML gives no {_spoken(name)}.")
-    if invoice.document_type == "other":
-        yield Reason("not_an_invoice", "document_type", f"Type code {tree.text('type')} is not that of an invoice.")
-    declared_credit = tree.root.tag == "CreditNote" or tree.text("type") == "381"
-    if declared_credit and (tree.number("total") or 0) < 0:
-        yield Reason("sign", "total", "A credit note with a negative total can mean a charge.")
-    if tree.text("test") in ("true", "1"):
-        yield Reason("test_invoice", None, "The XML marks this invoice as a test.")
-
-
-def _spoken(name: str) -> str:
-    return name.replace("_", " ").replace(".", " ")
+        net, rounding = net + rounding, _ZERO
+    yield _Sum("sums", "total", "subtotal and tax come to", net + tax, total)
+    if due is not None and stated.rows is not None:  # the smallest profile states neither rows nor prepayments
+        unpaid = total - (stated.prepaid or _ZERO) + rounding
+        yield _Sum("amount_due", "amount_due", "the total less prepayments is", unpaid, due)

@@ -1,10 +1,11 @@
-"""An e-invoice's values, held against what its page shows."""
+"""An e-invoice's values, compared with what its page shows."""
 
 from dataclasses import replace
 from decimal import Decimal
 
 from billsift.fields import FIELDS
-from billsift.invoice import Invoice, Reason
+from billsift.invoice import Invoice
+from billsift.reasons import XML_DIFFERS
 
 _COMPARED = ("invoice_number", "invoice_date", "due_date", "total", "tax", "amount_due", "currency", "iban")
 _ALWAYS_COMPARED = ("total", "iban")
@@ -47,8 +48,8 @@ def merge(stated: Invoice, shown: Invoice) -> Invoice:
                 in_xml, confidence=0.5, alternatives=(replace(on_page, confidence=0.5, alternatives=()),)
             )
             message = f"the embedded XML says {in_xml.value}, but the page says {on_page.value}"
-            reasons.append(Reason("xml_differs", name, message))
+            reasons.append(XML_DIFFERS.about(name, message))
     if _is_refund(shown) and stated.document_type == "invoice":
         message = "the embedded XML says that this is an invoice, but the page looks like a credit note"
-        reasons.append(Reason("xml_differs", "document_type", message))
+        reasons.append(XML_DIFFERS.about("document_type", message))
     return replace(stated, pages=shown.pages, fields=fields, reasons=tuple(reasons), terms=stated.terms or shown.terms)

@@ -78,9 +78,3 @@ def name_runs_on(line: str, following: str) -> bool:
         return False
     same_case = line.isupper() == following.isupper() or is_legal_form(following.rpartition(" ")[2])
     return line[0].isupper() and same_case and not is_legal_form(line.rpartition(" ")[2])
-
-
-def same_party(first: str, second: str) -> bool:
-    """Whether one name is the other, or most of it."""
-    shorter, longer = sorted((name_key(first), name_key(second)), key=len)
-    return shorter in longer and 2 * len(shorter) >= len(longer)

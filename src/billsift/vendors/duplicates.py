@@ -2,40 +2,32 @@
 
 import sqlite3
 import weakref
+from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
 from hashlib import blake2b
 
-from billsift.invoice import Invoice, Reason, page_ranges
+from billsift.invoice import Invoice, page_ranges
+from billsift.reasons import DUPLICATE
 from billsift.values.printable import printable
-from billsift.vendors.identity import compact, document_number, split_name, tax_number
+from billsift.vendors.identity import Key, document_number, vendor_keys
 
 
-def vendor_keys(invoice: Invoice) -> list[str]:
-    signs = {
-        "name": split_name(invoice.vendor_name.value).core,
-        "tax": tax_number(invoice.vendor_tax_id.value),
-        "iban": compact(invoice.iban.value),
-    }
-    return [f"{kind}:{sign}" for kind, sign in signs.items() if sign]
-
-
-def number_keys(invoice: Invoice) -> list[str]:
-    """One key for each sign of the vendor, because two copies are not always read alike."""
+def number_keys(invoice: Invoice) -> list[Key]:
+    """The invoice's number with each key of its vendor, because two copies are not always read alike."""
     number = document_number(invoice.invoice_number.value)
     if not number:
         return []
     issuers = vendor_keys(invoice)
     total = invoice.total.value
     if invoice.invoice_date.value and isinstance(total, Decimal):
-        issuers.append(f"sum:{invoice.invoice_date.value}:{abs(total).normalize():f}")
+        issuers.append(Key(f"sum:{invoice.invoice_date.value}:{abs(total).normalize():f}"))
     series = "credit" if invoice.document_type == "credit_note" else "invoice"  # often numbered apart
-    return [f"{issuer}|{series}|{number}" for issuer in issuers]
+    return [Key(f"{issuer.text}|{series}|{number}", issuer.country) for issuer in issuers]
 
 
-def vendor_key(invoice: Invoice) -> str | None:
-    """Text that is equal for the invoices of one vendor: by name, else tax id, else IBAN."""
-    return next(iter(vendor_keys(invoice)), None)
+def _digest(key: Key) -> bytes:
+    return blake2b(key.text.encode(errors="replace"), digest_size=12).digest()
 
 
 class DuplicateFinder:
@@ -46,7 +38,7 @@ class DuplicateFinder:
         weakref.finalize(self, self._seen.close)
         self._seen.executescript(
             "PRAGMA journal_mode = OFF;"
-            "CREATE TABLE keys (digest BLOB PRIMARY KEY, place INTEGER) WITHOUT ROWID;"
+            "CREATE TABLE keys (digest BLOB, country TEXT, place INTEGER, PRIMARY KEY (digest, country)) WITHOUT ROWID;"
             "CREATE TABLE places (id INTEGER PRIMARY KEY, name TEXT);"
         )
 
@@ -56,18 +48,23 @@ class DuplicateFinder:
             return invoice
         keys = number_keys(invoice)
         if invoice.sha256:
-            keys.append(f"file:{invoice.sha256}|{invoice.member}|{invoice.pages}")
-        digests = [blake2b(key.encode(errors="replace"), digest_size=12).digest() for key in keys]
-        marks = ",".join("?" * len(digests))
-        first = self._seen.execute(
-            f"SELECT id, name FROM keys JOIN places ON id = place WHERE digest IN ({marks}) ORDER BY id", digests
-        ).fetchone()
+            keys.append(Key(f"file:{invoice.sha256}|{invoice.member}|{invoice.pages}"))
+        first = min(self._earlier(keys), default=None)
         place = first[0] if first else self._remember(invoice)
-        self._seen.executemany("INSERT OR IGNORE INTO keys VALUES (?, ?)", [(digest, place) for digest in digests])
-        if first is None or any(reason.code == "duplicate" for reason in invoice.reasons):
+        rows = [(_digest(key), key.country, place) for key in keys]
+        self._seen.executemany("INSERT OR IGNORE INTO keys VALUES (?, ?, ?)", rows)
+        if first is None or any(reason.code == DUPLICATE.code for reason in invoice.reasons):
             return invoice
-        reason = Reason("duplicate", "invoice_number", f"This looks like the same invoice as {first[1]}.")
+        reason = DUPLICATE.about("invoice_number", f"This looks like the same invoice as {first[1]}.")
         return replace(invoice, reasons=(*invoice.reasons, reason))
+
+    def _earlier(self, keys: list[Key]) -> Iterator[tuple[int, str]]:
+        """The number and name of each earlier invoice that has a matching key."""
+        query = "SELECT id, name, country FROM keys JOIN places ON id = place WHERE digest = ?"
+        for key in keys:
+            for place, name, country in self._seen.execute(query, (_digest(key),)):
+                if key.matches(Key(key.text, country)):
+                    yield place, name
 
     def _remember(self, invoice: Invoice) -> int | None:
         name = f"{invoice.member} in {invoice.file}" if invoice.member else invoice.file or "an earlier one"

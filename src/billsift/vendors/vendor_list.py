@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from billsift.errors import UsageError
-from billsift.invoice import Invoice, Reason
+from billsift.invoice import Invoice
+from billsift.reasons import IBAN_NOT_LISTED
 from billsift.tables.table_file import cell_text, read_table
 from billsift.tables.table_headings import VENDOR_HEADINGS
-from billsift.vendors.identity import compact, split_name, tax_number
+from billsift.vendors.identity import Key, compact, split_name, tax_key
 
 
 class Vendor(NamedTuple):
@@ -25,13 +26,13 @@ class VendorList:
     """A vendor may have several entries, one for each further name or account."""
 
     def __init__(self, vendors: Iterable[Vendor]) -> None:
-        self._by_tax_id: dict[str, set[str]] = defaultdict(set)
+        self._by_tax_id: dict[str, list[tuple[Key, str]]] = defaultdict(list)
         self._by_iban: dict[str, set[str]] = defaultdict(set)
         self._by_name: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
         self._with_iban: set[str] = set()
         for vendor in vendors:
-            if tax_id := tax_number(vendor.tax_id):
-                self._by_tax_id[tax_id].add(vendor.id)
+            if (key := tax_key(vendor.tax_id)).text:
+                self._by_tax_id[key.text].append((key, vendor.id))
             for iban in filter(None, map(compact, re.split(r"[,;|\n]", vendor.iban))):
                 self._by_iban[iban].add(vendor.id)
                 self._with_iban.add(vendor.id)
@@ -52,7 +53,7 @@ class VendorList:
         return cls(vendors)
 
     def _named(self, invoice: Invoice) -> set[str]:
-        """Acme fits Acme Ltd and Acme GmbH, but those two do not fit each other."""
+        """The ids listed under the vendor's name. Acme fits Acme Ltd and Acme GmbH, but those two differ."""
         name = split_name(invoice.vendor_name.value)
         forms = self._by_name.get(name.core, {})
         if not name.legal_form:
@@ -63,13 +64,14 @@ class VendorList:
         """Sets `vendor_id` where tax id, IBAN and name, as far as they are listed, leave exactly one vendor."""
         iban = compact(invoice.iban.value)
         by_iban = self._by_iban.get(iban)
-        by_tax_id = self._by_tax_id.get(tax_number(invoice.vendor_tax_id.value))
+        key = tax_key(invoice.vendor_tax_id.value)
+        by_tax_id = {id for listed, id in self._by_tax_id.get(key.text, ()) if listed.matches(key)}
         evidence = [ids for ids in (by_tax_id, by_iban, self._named(invoice)) if ids]
         agreed = set.intersection(*evidence) if evidence else set()
         if len(agreed) != 1:
             return invoice
         vendor_id, reasons = agreed.pop(), invoice.reasons
         if iban and not by_iban and vendor_id in self._with_iban:
-            reason = Reason("iban_not_listed", "iban", f"The vendor list has another IBAN for {vendor_id}.")
+            reason = IBAN_NOT_LISTED.about("iban", f"The vendor list has another IBAN for {vendor_id}.")
             reasons = tuple(dict.fromkeys((*reasons, reason)))
         return replace(invoice, vendor_id=vendor_id, reasons=reasons)

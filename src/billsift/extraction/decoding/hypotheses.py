@@ -10,12 +10,12 @@ from itertools import product
 import numpy as np
 
 from billsift.candidates.invoice_context import InvoiceContext
-from billsift.fields import KINDS, Value
+from billsift.fields import FIELDS, KINDS, Value
 from billsift.model.heads import CHOICES, Scores
 from billsift.model.odds import softmax
-from billsift.values.names import same_party
 from billsift.values.terms import parse_terms
 from billsift.values.text import letters
+from billsift.vendors.identity import same_party
 
 _NEGLIGIBLE = 1e-5
 _UNPRINTED_SUM = 0.03
@@ -59,7 +59,7 @@ def _add(field: str, hypotheses: list[Hypothesis], new: Hypothesis) -> None:
 def _value(context: InvoiceContext, field: str, index: int) -> Value | None:
     value = context.value(index, KINDS[field])
     if isinstance(value, Decimal):
-        if field in ("tax", "discount", "shipping") and not value:
+        if FIELDS[field].zero_is_absent and not value:
             return None
         return abs(value) if field == "discount" else value
     if field == "iban":

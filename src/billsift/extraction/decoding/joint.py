@@ -10,8 +10,8 @@ from typing import Any
 
 from billsift.extraction.decoding.hypotheses import Hypothesis
 from billsift.validation.checks import dates_hold, rows_hold, sums_hold
-from billsift.values.names import same_party
 from billsift.values.terms import parse_terms
+from billsift.vendors.identity import same_party
 
 Choice = Mapping[str, Hypothesis]
 # In natural-log odds.

@@ -1,4 +1,4 @@
-"""A second opinion on the vendor's name, from a few plain signs weighed on real invoices.
+"""A second opinion on the vendor's name, from a few plain features weighed on real invoices.
 
 Names are where generated invoices differ most from real ones, so the scorer alone is too sure of them.
 """
@@ -13,7 +13,10 @@ from billsift.candidates.invoice_context import InvoiceContext
 from billsift.extraction.decoding.hypotheses import Hypothesis
 from billsift.features.bag import Numbers
 from billsift.model.odds import softmax
+from billsift.options import Company
+from billsift.vendors.identity import is_company
 
+_OWN_INVOICE_ODDS = 0.02  # that a paper among the user's bills is one that they sent
 _FROM_FEATURES = (
     "legal_form",
     "capitalised",
@@ -30,7 +33,7 @@ FEATURES = ("log_probability", "absent", "is_customer", "near_top", "has_digit",
 def vendor_features(
     context: InvoiceContext, numbers: Numbers, hypotheses: Mapping[str, list[Hypothesis]]
 ) -> NDArray[np.float64]:
-    """The vendor's options x SIGNS. A name that is printed in several places has the best of them."""
+    """The vendor's hypotheses x FEATURES. A name that is printed in several places has the best of them."""
     numeric = numbers.values[:, [numbers.names.index(name) for name in _FROM_FEATURES]]
     customers = {
         index: hypothesis.probability for hypothesis in hypotheses["customer_name"] for index in hypothesis.places
@@ -53,3 +56,16 @@ def reweigh(
     logits = features @ [weights.get(name, 0.0) for name in FEATURES]
     weighed = [replace(o, probability=float(share)) for o, share in zip(hypotheses, softmax(logits), strict=True)]
     return sorted(weighed, key=lambda hypothesis: -hypothesis.probability)
+
+
+def without_company(hypotheses: list[Hypothesis], field: str, company: Company) -> list[Hypothesis]:
+    """Drop the user's own name or tax id from those that may be the vendor's.
+
+    A little of its probability stays unassigned, so that on an invoice which the user sent, no other party is sure.
+    """
+    others = [hypothesis for hypothesis in hypotheses if not is_company(company, field, hypothesis.value)]
+    if len(others) == len(hypotheses):
+        return hypotheses
+    share = sum(hypothesis.probability for hypothesis in others)
+    whole = share + _OWN_INVOICE_ODDS * (1 - share)
+    return [replace(hypothesis, probability=hypothesis.probability / whole) for hypothesis in others]

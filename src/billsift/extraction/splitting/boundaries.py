@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from billsift.extraction.analysis import ScoredPage
 from billsift.extraction.splitting.page_facts import Guess, PageFacts, page_facts
-from billsift.invoice import Reason
+from billsift.reasons import SPLIT_IN_DOUBT, Reason
 
 # What each sign adds to the log odds that a page opens a new invoice. Signs run from 0 to 1.
 WEIGHTS = {
@@ -167,7 +167,7 @@ def _has_own_values(found: dict[str, float]) -> bool:
 
 
 def _doubt(message: str) -> tuple[Reason]:
-    return (Reason("split_in_doubt", None, message),)
+    return (SPLIT_IN_DOUBT.about(None, message),)
 
 
 def split(pages: Sequence[ScoredPage]) -> list[Part]:

@@ -12,7 +12,7 @@ from billsift.options import Options
 from billsift.paper.examples import Labelled
 from billsift.paper.features import Tokens
 from billsift.paper.linear import LinearModel
-from billsift.paper.method import choose
+from billsift.paper.scorer import choose
 from billsift.paper.study.metrics import measures
 from billsift.training.out_of_fold import out_of_fold
 

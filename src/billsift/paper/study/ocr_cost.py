@@ -71,7 +71,7 @@ def _score(
         for field in CORE
         if wanted_values(label, field)
     ]
-    extractor = Extractor(GENERATED_ONLY, options)
+    extractor = Extractor.load(GENERATED_ONLY, options)
     scores = paper_scores(labels, readings, homes, models)
     scores["default"] = score_answers(labels, (_default_answer(extractor, pages) for pages in read))
     return {

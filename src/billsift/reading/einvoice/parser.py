@@ -7,9 +7,9 @@ from decimal import Decimal
 from xml.etree.ElementTree import Element
 
 from billsift.fields import FIELDS, Value, to_text
-from billsift.invoice import FieldValue, Invoice, LineItem, TaxLine, Terms
+from billsift.invoice import FieldValue, Invoice, LineItem, StatedSums, TaxLine, Terms
 from billsift.reading.einvoice.tree import Tree
-from billsift.validation.xml_checks import checked
+from billsift.reasons import MALFORMED, NOT_AN_INVOICE, SIGN, TEST_INVOICE, Reason
 from billsift.values.amounts import as_money
 from billsift.values.dates import find_dates
 from billsift.values.identifiers import looks_like_iban
@@ -34,7 +34,7 @@ _CENT = Decimal("0.01")
 
 
 def parse_einvoice(xml: bytes) -> Invoice:
-    """Raises UnreadableError for XML that is damaged, past a limit, or no invoice."""
+    """The invoice as it is stated, not yet validated. Raises UnreadableError for XML that is damaged or no invoice."""
     tree = Tree(xml)
     tax_lines = tuple(_tax_lines(tree))
     values = _values(tree, tax_lines)
@@ -50,8 +50,24 @@ def parse_einvoice(xml: bytes) -> Invoice:
         line_items=tuple(filter(None, (_line_item(tree, row) for row in tree.elements("row")))),
         tax_lines=tax_lines,
         terms=_terms(str(values["payment_terms"] or "")),
+        stated_sums=StatedSums(*map(tree.money, ("rows_total", "charges_total", "prepaid", "rounding"))),
     )
-    return checked(invoice, tree)
+    return replace(invoice, reasons=tuple(_faults(invoice, tree)))
+
+
+def _faults(invoice: Invoice, tree: Tree) -> Iterator[Reason]:
+    """What only the XML shows, and the invoice's values do not."""
+    for name, text in tree.malformed.items():
+        field = name if name in FIELDS else "line_items" if name.startswith("row.") else None
+        spoken = name.replace("_", " ").replace(".", " ")
+        yield MALFORMED.about(field, f"The XML has {text[:40]!r}, which is not a valid {spoken}.")
+    if invoice.document_type == "other":
+        yield NOT_AN_INVOICE.about("document_type", f"Type code {tree.text('type')} is not that of an invoice.")
+    declared_credit = tree.root.tag == "CreditNote" or tree.text("type") == "381"
+    if declared_credit and (tree.number("total") or 0) < 0:
+        yield SIGN.about("total", "A credit note with a negative total can mean a charge.")
+    if tree.text("test") in ("true", "1"):
+        yield TEST_INVOICE.about(None, "The XML marks this invoice as a test.")
 
 
 def _field(value: Value | None) -> FieldValue:

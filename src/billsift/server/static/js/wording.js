@@ -1,32 +1,7 @@
 // How fields, states and values are named and written on the page.
+import { FIELD_GROUPS } from "./definitions.js";
 import { h } from "./dom.js";
 
-export const FIELD_GROUPS = {
-  Invoice: {
-    document_type: "Type",
-    invoice_number: "Invoice number",
-    invoice_date: "Invoice date",
-    due_date: "Due date",
-    payment_terms: "Payment terms",
-    po_number: "PO number",
-  },
-  Amounts: {
-    currency: "Currency",
-    subtotal: "Subtotal",
-    discount: "Discount",
-    shipping: "Shipping",
-    tax: "Tax",
-    total: "Total",
-    amount_due: "Amount due",
-  },
-  Parties: {
-    vendor_name: "Vendor",
-    vendor_address: "Vendor address",
-    vendor_tax_id: "Vendor tax ID",
-    iban: "IBAN",
-    customer_name: "Customer",
-  },
-};
 export const FIELD_NAMES = Object.assign({ line_items: "Line items" }, ...Object.values(FIELD_GROUPS));
 export const TYPES = { invoice: "Invoice", credit_note: "Credit note", receipt: "Receipt", other: "Not an invoice" };
 export const STATES = { waiting: "To review", held: "On hold", approved: "Approved", rejected: "Rejected" };

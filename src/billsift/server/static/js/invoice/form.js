@@ -1,7 +1,8 @@
 // Ties the fields, the line items and the pages together: what has the focus is marked, and takes the picked words.
 import { fill, h } from "../dom.js";
 import { toast } from "../toast.js";
-import { FIELD_GROUPS, FIELD_NAMES } from "../wording.js";
+import { FIELD_GROUPS } from "../definitions.js";
+import { FIELD_NAMES } from "../wording.js";
 import { Field } from "./field.js";
 import { Items } from "./items.js";
 import { Viewer } from "./viewer.js";

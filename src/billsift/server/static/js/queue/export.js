@@ -1,11 +1,10 @@
 import { get, post } from "../api.js";
+import { FORMATS } from "../definitions.js";
 import { dialog } from "../dialogs.js";
 import { h } from "../dom.js";
 import { refreshStatus, status } from "../status.js";
 import { toast } from "../toast.js";
 import { count, moment } from "../wording.js";
-
-const FORMATS = { xlsx: "Excel", csv: "CSV", json: "JSON", jsonl: "JSON Lines" };
 
 function choice(name, value, text, checked, disabled = false) {
   return h("label.choice", {}, h("input", { type: "radio", name, value, checked, disabled }), text);

@@ -13,11 +13,10 @@ from billsift.batch import remote
 from billsift.batch.job import Job
 from billsift.batch.sources import is_document
 from billsift.errors import UsageError, require
+from billsift.export.formats import EXPORT_FORMATS, FORMAT_BY_SUFFIX
 
 if TYPE_CHECKING:
     from billsift.batch.journal import Journal
-
-FORMAT_BY_SUFFIX = {".json": "json", ".jsonl": "jsonl", ".ndjson": "jsonl", ".csv": "csv", ".xlsx": "xlsx"}
 
 
 class Output(NamedTuple):
@@ -32,10 +31,11 @@ class Output(NamedTuple):
         on_terminal = path is None and sys.stdout.isatty()
         by_suffix = FORMAT_BY_SUFFIX.get(path.suffix.lower()) if path else None
         output = cls(path, format or by_suffix or ("table" if on_terminal else "jsonl"), resume)
-        if output.format == "xlsx":
-            require("xlsxwriter", "xlsx")
-            if on_terminal:
-                raise UsageError("a workbook cannot be shown on a terminal: add -o FILE.xlsx")
+        record = EXPORT_FORMATS[output.format]
+        if record.needs:
+            require(*record.needs)
+        if record.binary and on_terminal:
+            raise UsageError(f"an {record.label} file cannot be shown on a terminal: add -o FILE{record.suffixes[0]}")
         if name and remote.is_url(name):
             raise UsageError("-o takes a local file, not a URL")
         if path:

@@ -6,7 +6,7 @@ from study.paper_pages import page_of
 
 from billsift.options import Options
 from billsift.paper.linear import CLASSES, LinearModel
-from billsift.paper.method import extract_with_paper_method, strongest_features
+from billsift.paper.scorer import extract_with_paper_method, strongest_features
 
 
 def model_of(weights):

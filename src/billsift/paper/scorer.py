@@ -1,24 +1,29 @@
 """Extraction by the paper's method: classify each word group, and take each field from the best of its class."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from billsift.candidates.candidates import Candidate
-from billsift.document import Page
-from billsift.extraction.assembly import located
+from billsift.document import Document, Page
+from billsift.extraction.assembly import located, without_text
 from billsift.extraction.decoding.hypotheses import Hypothesis
 from billsift.fields import CORE, FIELDS, KINDS, Value
-from billsift.invoice import FieldValue, Invoice, Reason
+from billsift.invoice import FieldValue, Invoice
+from billsift.lessons.lesson import Lessons
+from billsift.model.container import Arrays
 from billsift.model.heads import CHOICE_TYPES, CHOICES
 from billsift.options import Options
 from billsift.paper.features import Tokens, tokenise
 from billsift.paper.linear import CLASSES, Doubles, LinearModel
+from billsift.reasons import UNCALIBRATED
 from billsift.values.terms import parse_terms
 
 _STRONGEST = 8
-_UNCALIBRATED = Reason(
-    "uncalibrated", None, "the paper's method finds only the core fields and cannot vouch for them: check them all"
+_UNCALIBRATED = UNCALIBRATED.about(
+    None, "the paper's method finds only the core fields and cannot vouch for them: check them all"
 )
 
 
@@ -62,7 +67,7 @@ def extract_with_paper_method(model: LinearModel, pages: Sequence[Page], options
     """The pages as one invoice, which always needs review."""
     numbers, tokens = tuple(page.number for page in pages), tokenise(pages, options.date_order)
     if tokens is None:
-        return Invoice(pages=numbers, document_type="other", reasons=(Reason("no_text", None, "no text was found"),))
+        return without_text(numbers)
     chosen = choose(model, tokens, model.scores(tokens.features()))
     found = {field: located(tokens.context, field, option, option.probability) for field, option in chosen.items()}
     terms = chosen["payment_terms"].value
@@ -74,16 +79,35 @@ def extract_with_paper_method(model: LinearModel, pages: Sequence[Page], options
     )
 
 
-def strongest_features(
-    model: LinearModel, pages: Sequence[Page], options: Options
-) -> dict[str, list[tuple[str, float]]]:
-    """For each field that was found, the features of its token that speak most for it, with their weights."""
-    tokens = tokenise(pages, options.date_order)
-    if tokens is None:
-        return {}
-    features = list(tokens.features())
-    return {
-        field: model.strongest(field, _STRONGEST, features[tokens.token_of[option.places[0]]])
-        for field, option in choose(model, tokens, model.scores(features)).items()
-        if option.value is not None
-    }
+@dataclass(frozen=True)
+class PaperScorer:
+    """The `Scorer` of a model of the paper's method. It takes no lessons, and splits no file by itself."""
+
+    model: LinearModel
+    trained_on: frozenset[str] = frozenset()
+
+    def extract(
+        self, document: Document, parts: Sequence[Sequence[int]] | None, options: Options, lessons: Lessons
+    ) -> list[Invoice]:
+        chosen = [[page for page in document.pages if page.number in part] for part in parts or ()]
+        return [extract_with_paper_method(self.model, pages, options) for pages in chosen or [list(document.pages)]]
+
+    def analyse(self, document: Document, options: Options, lessons: Lessons) -> None:
+        """The method weighs no hypotheses against each other."""
+
+    def strongest_features(
+        self, document: Document, options: Options, lessons: Lessons
+    ) -> dict[str, list[tuple[str, float]]]:
+        tokens = tokenise(document.pages, options.date_order)
+        if tokens is None:
+            return {}
+        features = list(tokens.features())
+        return {
+            field: self.model.strongest(field, _STRONGEST, features[tokens.token_of[chosen.places[0]]])
+            for field, chosen in choose(self.model, tokens, self.model.scores(features)).items()
+            if chosen.value is not None
+        }
+
+
+def unpack(arrays: Arrays, header: dict[str, Any]) -> PaperScorer:
+    return PaperScorer(LinearModel.unpack(arrays, header))

@@ -1,0 +1,57 @@
+"""The reasons for which an invoice needs review. Each code is one record, and an invoice lists them in this order."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+# values: the validator works it out anew after every edit. reading: it stays until a person has set its field.
+# batch: it comes from other invoices or from the vendor list.
+Origin = Literal["values", "reading", "batch"]
+
+
+@dataclass(frozen=True, slots=True)
+class Reason:
+    """Why a person should look at an invoice."""
+
+    code: str
+    field: str | None
+    message: str
+
+
+class ReasonCode(NamedTuple):
+    code: str
+    origin: Origin
+    meaning: str
+
+    def about(self, field: str | None, message: str) -> Reason:
+        return Reason(self.code, field, message)
+
+
+REASON_CODES: dict[str, ReasonCode] = {}
+
+
+def _define(code: str, origin: Origin, meaning: str) -> ReasonCode:
+    return REASON_CODES.setdefault(code, ReasonCode(code, origin, meaning))
+
+
+XML_UNREADABLE = _define("xml_unreadable", "reading", "The embedded XML is faulty, so only the page was read.")
+SPLIT_IN_DOUBT = _define("split_in_doubt", "reading", "It is unsure where this invoice starts or ends in its file.")
+NO_TEXT = _define("no_text", "reading", "No text was found on its pages.")
+UNCALIBRATED = _define("uncalibrated", "reading", "The model is of the paper's method, which vouches for nothing.")
+AMBIGUOUS_DATE = _define("ambiguous_date", "reading", "Nothing settles whether the day or the month comes first.")
+MALFORMED = _define("malformed", "reading", "A number or date in the XML is not valid.")
+MISSING = _define("missing", "values", "A value that every invoice has was not found.")
+NOT_AN_INVOICE = _define("not_an_invoice", "values", "This is a quote, an order or another paper that is not booked.")
+TITLE_DIFFERS = _define("title_differs", "reading", "The title names another type of document.")
+NEGATIVE_TOTAL = _define("negative_total", "values", "The total is negative, but it does not look like a credit note.")
+AMBIGUOUS_AMOUNT = _define("ambiguous_amount", "values", "The total has three decimals, which may be thousands.")
+SAME_PARTY = _define("same_party", "values", "The vendor and the customer have the same name.")
+OWN_COMPANY = _define("own_company", "reading", "The vendor is the `[company]` of your settings.")
+CHECK_FAILED = _define("check_failed", "values", "Subtotal, discount, charges and tax do not add up to the total.")
+SIGN = _define("sign", "reading", "A credit note in XML has a negative total, which can mean a charge.")
+TEST_INVOICE = _define("test_invoice", "reading", "The XML is marked as a test.")
+SUMS = _define("sums", "values", "The amounts that the XML states do not add up.")
+XML_DIFFERS = _define("xml_differs", "reading", "The page says something else than its embedded XML.")
+LOW_CONFIDENCE = _define("low_confidence", "values", "The value may be wrong.")
+MAYBE_MISSED = _define("maybe_missed", "values", "No value was found, but the invoice may have one.")
+IBAN_NOT_LISTED = _define("iban_not_listed", "batch", "Your vendor list has another IBAN for this vendor.")
+DUPLICATE = _define("duplicate", "batch", "An earlier invoice of this run looks the same.")

@@ -1,0 +1,51 @@
+"""The one validator: an invoice's checks and reasons, whether it came from a page, from XML or from an edit."""
+
+from dataclasses import replace
+
+from billsift.invoice import Check, Invoice
+from billsift.reasons import CHECK_FAILED, REASON_CODES, Reason
+from billsift.validation.checks import run_checks
+from billsift.validation.review_reasons import doubts, faults, why_not_booked
+from billsift.validation.xml_checks import check_stated_sums
+from billsift.values.checksums import iban_is_valid, tax_id_is_valid
+
+_RANKS = {code: rank for rank, code in enumerate(REASON_CODES)}
+
+
+def validate(invoice: Invoice) -> Invoice:
+    """The invoice with the checks and reasons that follow from its values as they are now.
+
+    The reasons that it brings from being read are kept. No value is changed: a number whose checksum fails stays as
+    printed, and only loses its confidence.
+    """
+    checks, failed_sums = _arithmetic(invoice)
+    checksums = _checksums(invoice)
+    distrusted = {
+        check.name: replace(invoice.fields[check.name], confidence=0.0) for check in checksums if not check.passed
+    }
+    invoice = replace(invoice, checks=(*checks, *checksums), fields={**invoice.fields, **distrusted})
+    reasons = [reason for reason in invoice.reasons if REASON_CODES[reason.code].origin != "values"]
+    if invoice.document_type == "other":
+        return replace(invoice, reasons=(*reasons, *why_not_booked(invoice)))
+    reasons = sorted([*reasons, *faults(invoice), *failed_sums], key=lambda reason: _RANKS[reason.code])
+    named = {reason.field for reason in reasons}
+    return replace(invoice, reasons=(*reasons, *(doubt for doubt in doubts(invoice) if doubt.field not in named)))
+
+
+def _arithmetic(invoice: Invoice) -> tuple[list[Check], list[Reason]]:
+    """An e-invoice says what each of its amounts means, and must add up exactly. A page leaves some of that open."""
+    if invoice.stated_sums:
+        return check_stated_sums(invoice, invoice.stated_sums)
+    checks = list(run_checks(invoice.values, invoice.terms, invoice.line_items, invoice.other_charges))
+    message = "subtotal, discount, shipping and tax do not add up to the total"
+    return checks, [CHECK_FAILED.about("total", message)] if Check("sums", passed=False) in checks else []
+
+
+def _checksums(invoice: Invoice) -> list[Check]:
+    """An account is checked wherever it is from. A tax id is checked for slips in reading or typing, so not in XML."""
+    iban, tax_id = invoice.iban, invoice.vendor_tax_id
+    outcomes = {
+        "iban": iban_is_valid(str(iban.value)) if iban.value else None,
+        "vendor_tax_id": tax_id_is_valid(str(tax_id.value)) if tax_id.value and tax_id.source != "xml" else None,
+    }
+    return [Check(name, valid) for name, valid in outcomes.items() if valid is not None]
