@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test lint bench model clean
+.PHONY: run test frozen lint bench model clean
 
 run: $(VENV)/.synth
 	$(BIN)/python examples/make_invoices.py build/examples
@@ -11,6 +11,9 @@ run: $(VENV)/.synth
 
 test: $(VENV)/.dev
 	$(BIN)/python -m pytest -q $(TESTS)
+
+frozen: $(VENV)/.dev
+	PYTHONPATH=tests $(BIN)/python -m frozen.update
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
