@@ -13,7 +13,7 @@ test: $(VENV)/.dev
 	$(BIN)/python -m pytest -q $(TESTS)
 
 frozen: $(VENV)/.dev
-	PYTHONPATH=tests $(BIN)/python -m frozen.update
+	PYTHONPATH=src:tests $(BIN)/python -m frozen.update
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
