@@ -12,9 +12,10 @@ import pytest
 
 from billsift.cli import train as train_command
 from billsift.cli.main import main
-from billsift.learning import adaptation
-from billsift.model.storage import load_model, shipped_model
+from billsift.extraction.scorers import load_model
+from billsift.model.storage import shipped_model
 from billsift.synth import generate
+from billsift.training import adaptation
 
 ENOUGH = 60  # labelled invoices, as the manual says
 HELD_BACK = ENOUGH // 4

@@ -58,7 +58,7 @@ def test_output_follows_the_schema(written, full):
     good, failed = json.loads(written("json", full, FAILED))
     jsonschema.validate(good, schema)
     jsonschema.validate(failed, schema)
-    assert list(good) == schema["required"]
+    assert list(good) == list(schema["properties"])
     assert list(good["fields"]) == schema["properties"]["fields"]["required"]
     good["fields"]["total"]["value"] = "1,234.50"
     with pytest.raises(jsonschema.ValidationError):

@@ -79,7 +79,7 @@ def test_calibration_finds_the_true_rates():
         Outcome({"bias": 1.0, "odds": odds}, n < right) for odds, right in ((0, 500), (4, 900)) for n in range(1000)
     ]
     fitted = fit_calibration(seen, Calibration())
-    assert [fitted.confidence(seen[i].signs) for i in (0, -1)] == pytest.approx([0.5, 0.9], abs=0.01)
+    assert [fitted.confidence(seen[i].features) for i in (0, -1)] == pytest.approx([0.5, 0.9], abs=0.01)
 
 
 def test_each_miss_has_its_cause(tmp_path):

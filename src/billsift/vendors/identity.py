@@ -7,7 +7,7 @@ from typing import NamedTuple
 from billsift.fields import Value
 from billsift.invoice import Invoice
 from billsift.options import Company
-from billsift.values.names import LEGAL_FORMS
+from billsift.values.names import LEGAL_FORMS, is_legal_form
 from billsift.values.text import fold, letters
 
 LONG_LEGAL_FORMS = {"limited": "ltd", "incorporated": "inc", "corporation": "corp", "company": "co", "private": "pvt"}
@@ -52,9 +52,15 @@ def split_name(name: Value | None) -> Name:
     return Name(_UMLAUT_E.sub("", "".join(words[:end])), "".join(words[end:]))
 
 
+@lru_cache(maxsize=5000)
+def _without_legal_forms(name: Value) -> str:
+    """The core of a text whose legal form may stand anywhere, as it does where a name runs into its address."""
+    return "".join(split_name(" ".join(word for word in str(name).split() if not is_legal_form(word))))
+
+
 def same_party(first: Value, second: Value) -> bool:
     """Whether one name is the other, or most of it. This suits names on one invoice, where one may be cut short."""
-    shorter, longer = sorted((split_name(first).core, split_name(second).core), key=len)
+    shorter, longer = sorted((_without_legal_forms(first), _without_legal_forms(second)), key=len)
     return shorter in longer and 2 * len(shorter) >= len(longer)
 
 
