@@ -10,7 +10,8 @@ from billsift.document import Document, Page, Word
 from billsift.options import Options
 from billsift.reading.formats import detect
 from billsift.reading.pdf.file import embedded_einvoice, open_pdf
-from billsift.reading.reader import read_document, rereader
+from billsift.reading.reader import read_document
+from billsift.reading.scans import rereader
 
 READER_VERSION = 2  # goes up with every change to what OCR returns
 
