@@ -10,7 +10,7 @@ from billsift.values.amounts import Amount, find_amounts
 from billsift.values.dates import PrintedDate, find_dates, find_wrapped_date
 from billsift.values.identifiers import MONEY, find_identifiers
 from billsift.values.names import find_names, name_runs_on
-from billsift.values.terms import CUE_WORDS, find_terms, runs_on
+from billsift.values.terms import CORE_WORDS, find_terms, runs_on
 from billsift.values.text import remembered
 
 
@@ -115,7 +115,7 @@ def _terms(text: str, following: str) -> list[_Span]:
 def find_candidates(group: int, text: str, tokens: Sequence[str], following: str = "") -> list[Candidate]:
     """`following` is the line beneath, where a phrase or a name may go on."""
     spans, length = _spans_within(text), len(text)
-    more = [] if CUE_WORDS.isdisjoint(tokens) else _terms(text, following)
+    more = [] if CORE_WORDS.isdisjoint(tokens) else _terms(text, following)
     if following:
         if date := find_wrapped_date(text, following):
             more.append(_Span(date.start, date.end, DATE, None, date))

@@ -16,7 +16,7 @@ from billsift.layout.groups import Group
 from billsift.layout.neighbours import NONE
 from billsift.values.amounts import as_money, decimal_mark
 from billsift.values.countries import country_votes
-from billsift.values.currencies import THREE_DECIMALS, find_marks
+from billsift.values.currencies import has_three_decimals
 from billsift.values.date_order import DateOrder, date_order
 from billsift.values.names import name_key
 from billsift.values.terms import parse_terms
@@ -36,7 +36,7 @@ class InvoiceContext:
         self.countries = country_votes(self.text, self.words)
 
         self.decimal_mark = decimal_mark(c.amount for c in self.candidates if c.amount)
-        if not self.decimal_mark and not THREE_DECIMALS.isdisjoint(find_marks(self.text)):
+        if not self.decimal_mark and has_three_decimals(self.text):
             self.decimal_mark = "."
         self.amounts = {i: c.amount.read(self.decimal_mark) for i, c in enumerate(self.candidates) if c.amount}
 

@@ -6,10 +6,14 @@ from itertools import filterfalse
 
 import Stemmer
 
-from billsift.values.currencies import CODES, MEANINGS
+from billsift.locales import word_set
+from billsift.values.currencies import MEANINGS
 from billsift.values.text import fold, remembered
 
 CURRENCY = "¤"
+# Only the usual currencies: the networks were trained with the codes of rare ones as plain words.
+_CURRENCY_MARKS = MEANINGS.keys() - word_set("currency.marks_like_words")
+_STEMMER = Stemmer.Stemmer("english", 0)
 _PIECE = re.compile(r"[A-Z]?[a-z]{2,}(?=[A-Z])|[^\W\d_]+|\d+(?:[.,/'’:-]\d+)*|[#:%()/@&*+=°№$€£¥₹]|^[-–]$")
 _NUMBER_SHAPES = {
     "zero": r"0[.,]0+",
@@ -33,14 +37,14 @@ def _token(piece: str) -> str:
             return f"<{shape.lastgroup}>"
         separators = "".join(dict.fromkeys(filterfalse(str.isdecimal, piece)))[:2]
         return f"<digits{separators}>" if separators else f"<digits{min(len(piece), 12)}>"
-    if piece in CODES or (piece in MEANINGS and piece not in ("Fr", "Ft", "lei", "Rupees", "RUPEES")):
+    if piece in _CURRENCY_MARKS:
         return CURRENCY
     return "no" if piece == "№" else fold(piece) or piece
 
 
 @lru_cache(maxsize=50_000)
 def word_tokens(word: str) -> tuple[tuple[str, ...], tuple[int, ...]]:
-    """Folded words, signs, and shapes in place of numbers; and where each starts in the word."""
+    """Folded words, punctuation, and shapes in place of numbers; and where each starts in the word."""
     tokens, starts = [], []
     for match in _PIECE.finditer(word):
         tokens.append(_token(match[0]))
@@ -65,9 +69,6 @@ def line_tokens(text: str) -> tuple[tuple[str, ...], tuple[int, ...]]:
 def stem(word: str) -> str:
     """The Porter2 stem."""
     return str(_STEMMER.stemWord(word))
-
-
-_STEMMER = Stemmer.Stemmer("english", 0)
 
 
 def token_features(token: str) -> list[str]:

@@ -9,14 +9,15 @@ from billsift.export.base import Writer
 from billsift.export.rows import INVOICE_COLUMNS, invoice_row
 from billsift.fields import KINDS, Value
 from billsift.invoice import Invoice
+from billsift.locales import month_names
 from billsift.values.printable import printable
+from billsift.values.text import any_of
 
 # Where the list separator is a semicolon, Excel starts a new cell after each one, whatever the quoting.
 _FORMULA_START = re.compile(r'(^|;)(?=[\s"]*[=+\-@＝＋－＠])')
 _IDENTIFIERS = {"vendor_id", "pages", *(name for name, kind in KINDS.items() if kind == "identifier")}
-_MONTHS = "january|february|march|april|may|june|july|august|september|october|november|december|sept"
-_MONTH = "(?:" + "|".join([_MONTHS, *(name[:3] for name in _MONTHS.split("|"))]) + ")"
-_NUMBER_OR_DATE = re.compile(rf"(?:[\d\s.,:/()%$€£+-]|(?<=\d)e(?=[+-]?\d)|{_MONTH}(?![a-z]))++", re.IGNORECASE)
+_MONTH = any_of(name for name, _ in month_names(["en"]))
+_NUMBER_OR_DATE = re.compile(rf"(?:[\d\s.,:/()%$€£+-]|(?<=\d)e(?=[+-]?\d)|(?:{_MONTH})(?![a-z]))++", re.IGNORECASE)
 _SURVIVES = re.compile(r"[1-9]\d{0,10}")  # longer numbers are shown, and saved again, as 1.23457E+11
 
 

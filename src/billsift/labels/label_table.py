@@ -11,20 +11,19 @@ from pathlib import Path
 from billsift.errors import UsageError
 from billsift.fields import DOCUMENT_TYPES, KINDS, Value, to_text
 from billsift.invoice import Json
+from billsift.locales import word_set
 from billsift.tables.table_file import Cell, TableRow, cell_text, read_table
 from billsift.tables.table_headings import LABEL_HEADINGS
 from billsift.values.amounts import as_money, find_amounts
-from billsift.values.currencies import MEANINGS
+from billsift.values.currencies import ISO_CODES, MEANINGS, RARE_MARKS
 from billsift.values.dates import find_dates
-from billsift.values.text import letters
+from billsift.values.text import fold, letters
 from billsift.values.typed import parse_value
 
-_ABSENT = {"none", "absent"}
-_TYPES = {
-    **{letters(name): name for name in DOCUMENT_TYPES},
-    **dict.fromkeys(("bill", "vendorbill", "rechnung", "facture", "factura", "fattura", "factuur"), "invoice"),
-    **dict.fromkeys(("credit", "creditmemo", "vendorcredit", "gutschrift", "avoir", "creditnota"), "credit_note"),
-}
+_ABSENT = word_set("tables.absent")
+_SUM_ROW = set(map(letters, word_set("tables.sum_row")))
+_TYPES = {letters(word): kind for kind in DOCUMENT_TYPES for word in (kind, *word_set(f"tables.{kind}"))}
+_BALANCE_MARKS = {mark.upper() for mark in word_set("amounts.credit_marks") | word_set("amounts.debit_marks")}
 _ROUNDED_BY_EXCEL = re.compile(r"-?\d(?:[.,]\d+)?E[+-]\d\d")
 _EXCEL_EPOCH = date(1899, 12, 30)
 _EXCEL_DAYS = range(20_000, 70_000)  # 1954 to 2091
@@ -53,10 +52,10 @@ def table_records(path: Path, date_order: str | None) -> Iterator[tuple[int, Jso
 
 
 def _with_files(path: Path, rows: list[TableRow]) -> list[TableRow]:
-    """Without sum rows, and entries that have no document."""
+    """The rows that name a file. Sum rows and entries without a document are passed over, with a warning."""
     kept, lines = [], []
     for row in rows:
-        if letters(str(row.cells.get("file", "total"))) in ("total", "totals", "grandtotal", "sum", "summe"):
+        if "file" not in row.cells or letters(str(row.cells["file"])) in _SUM_ROW:
             lines.append(str(row.line))
         else:
             kept.append(row)
@@ -129,7 +128,7 @@ def _value(name: str, cell: Cell, style: str | None) -> Value | None:
     kind, text = KINDS[name], cell_text(cell)
     if kind in ("amount", "date", "code"):
         text = unicodedata.normalize("NFKC", text)
-    if text.casefold() in _ABSENT:
+    if fold(text) in _ABSENT:
         return None
     if _ROUNDED_BY_EXCEL.fullmatch(text) or (isinstance(cell, Decimal) and cell.adjusted() >= 15):
         raise ValueError(f"a spreadsheet has rounded this to '{text}': format the column as text and export it again")
@@ -149,7 +148,9 @@ def _value(name: str, cell: Cell, style: str | None) -> Value | None:
 
 
 def _belongs_to_amount(word: str) -> bool:
-    return word.upper() in ("CR", "DR") or any(mark in MEANINGS for mark in (word, word.upper(), word + "$"))
+    """Whether a word beside a figure is a currency, or says credit or debit."""
+    marks = (word, word.upper(), word + "$")
+    return word.upper() in _BALANCE_MARKS or word in ISO_CODES or any(m in MEANINGS or m in RARE_MARKS for m in marks)
 
 
 def _pages(text: str) -> list[int]:

@@ -9,16 +9,18 @@ from functools import lru_cache
 
 from billsift.fields import KINDS, Value
 from billsift.invoice import LineItem
+from billsift.locales import words
+from billsift.values.text import any_of
 
 Accepted = tuple[Value | None, ...]
 
 _ROW_FIGURES = ("amount", "quantity", "unit_price")
 _EXACT = {name for name, kind in KINDS.items() if kind in ("amount", "date")} | {*_ROW_FIGURES, "tax_rate"}
-_MONTH_END = re.compile(r"\beom\b|end of (?:the )?month|fin de mois|monatsende", re.IGNORECASE)
-_LEGAL_FORMS = re.compile(
-    r"\b(?:ag|bhd|bv|co|corp|corporation|gmbh|inc|kg|limited|llc|llp|ltd|nv|private|pty|pvt|sa|sarl|sas|sdn|srl)\b",
+_MONTH_END = re.compile(
+    rf"\b(?:{any_of(words('scoring.end_of_month_abbreviations'))})\b|{any_of(words('scoring.end_of_month'))}",
     re.IGNORECASE,
 )
+_LEGAL_FORMS = re.compile(rf"\b(?:{any_of(words('scoring.legal_forms'))})\b", re.IGNORECASE)
 _FIGURE_WITH_WORD = re.compile(r"\d.*[a-z]{3}|[a-z]{3}.*\d")
 _EXTRA_TERMS_LETTERS = 40
 _DESCRIPTION_SHARE = 0.6
@@ -142,8 +144,8 @@ def judge(field: str, accepted: Accepted, got: Value | None) -> Tally:
 
 
 def _describes(wanted: Value | None, got: str | None) -> bool:
-    words, found = str(wanted or "").split(), _bare(got or "")
-    return sum(_bare(word) in found for word in words) >= _DESCRIPTION_SHARE * len(words)
+    parts, found = str(wanted or "").split(), _bare(got or "")
+    return sum(_bare(word) in found for word in parts) >= _DESCRIPTION_SHARE * len(parts)
 
 
 def same_row(row: Mapping[str, Accepted], item: LineItem) -> bool:

@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from billsift.candidates.page_layout import PageLayout
-from billsift.locales import load
+from billsift.fields import DOCUMENT_TYPES
+from billsift.locales import word_set
 
-# Places are in page widths, downward too.
+# How far apart two places may be and still count as one. Both are in page widths, as all places are.
 ACROSS = 0.008
 DOWN = 0.012
 _PHRASE_WORDS = 4
@@ -36,7 +37,7 @@ Marks = dict[str, Place]
 
 
 class Fit(NamedTuple):
-    """From the places of one page to those of another, which may be a scan of it."""
+    """The scale and shift that move the places of one page to those of another, which may be a scan of it."""
 
     scale: float = 1.0
     across: float = 0.0
@@ -67,7 +68,8 @@ def page_marks(layout: PageLayout) -> Marks:
 
 @cache
 def title_kinds() -> dict[str, str]:
-    return {word: kind for kind, words in load("pages")["titles"].items() for word in words.split()}
+    """The document type that each title word names."""
+    return {word: kind for kind in DOCUMENT_TYPES for word in word_set(f"titles.{kind}")}
 
 
 def title_words(layout: PageLayout) -> frozenset[str]:
@@ -78,8 +80,8 @@ def title_words(layout: PageLayout) -> frozenset[str]:
     short = layout.words_before[layout.group_ends] - layout.words_before[layout.group_starts] <= _TITLE_WORDS
     in_title = np.repeat(prominent & short, layout.group_ends - layout.group_starts)
     pairs = compress(pairwise([*layout.tokens, ""]), in_title.tolist())
-    # Any document may say `Bill to`.
-    return frozenset(title_kinds().keys() & {word for word, following in pairs if following != "to"})
+    endings = word_set("titles.caption_endings")  # `Bill to` is a caption, and no title
+    return frozenset(title_kinds().keys() & {word for word, following in pairs if following not in endings})
 
 
 def _shortened(text: str) -> list[str]:
@@ -105,7 +107,7 @@ def _fitted(pairs: list[tuple[Place, Place]]) -> Fit:
 
 
 def _weight(phrase: str, first: Place, second: Place) -> float:
-    """Any invoice says `Total` somewhere; few say it just here, or print this longer phrase."""
+    """How much a shared phrase counts: more if it is long or in the same place, as that is seldom chance."""
     long = len(phrase) >= _LONG_PHRASE
     if min(abs(first.left - second.left), abs(first.right - second.right)) > ACROSS:
         return 0.5 if long else 0.1
@@ -113,7 +115,7 @@ def _weight(phrase: str, first: Place, second: Place) -> float:
 
 
 def likeness(first: Mapping[str, Place], second: Mapping[str, Place], scanned: bool) -> tuple[float, Fit]:
-    """From 0 to about 1, and the way from the first page's places to the second's."""
+    """How alike two pages are, from 0 to about 1, and the fit that moves the first page's places to the second's."""
     spellings = misreadings(first, second) if scanned else {}
     shared = {
         text: (place, second[seen]) for text, place in first.items() if (seen := spellings.get(text, text)) in second

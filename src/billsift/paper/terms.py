@@ -10,7 +10,7 @@ from billsift.candidates.tokens import CURRENCY, stem, word_tokens
 
 _LINES = Path(__file__).with_name("stop_words.txt").read_text(encoding="utf-8").splitlines()
 STOP_WORDS = frozenset(word for line in _LINES if not line.startswith("#") for word in line.split())
-_SIGNS = ("#", "%")
+_KEPT_SYMBOLS = ("#", "%")
 _EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
 _TELEPHONE = re.compile(
     r"(?<![\w.,/-])(?:\+\d[\d ()./-]{6,18}\d|(?:1[ .-])?(?:\(\d{3}\) ?|\d{3}[ .-])\d{3}[ .-]\d{4}"
@@ -25,7 +25,7 @@ class Terms(NamedTuple):
 
 
 def _typed_spans(text: str, candidates: Sequence[Candidate]) -> Iterator[tuple[str, int, int]]:
-    """In order of precedence."""
+    """The spans that stand for a type. Of two that overlap, the earlier wins."""
     yield from (("EMAIL", *match.span()) for match in _EMAIL.finditer(text))
     yield from (("DATE", c.start, c.end) for c in candidates if c.date)
     yield from (("TELE", *match.span()) for match in _TELEPHONE.finditer(text))
@@ -37,12 +37,12 @@ def _typed_spans(text: str, candidates: Sequence[Candidate]) -> Iterator[tuple[s
 
 
 def terms_of(text: str, candidates: Sequence[Candidate]) -> Terms:
-    """`candidates` are the typed spans of this text."""
+    """The stems and types in a text, whose typed spans are `candidates`."""
     rest, types = text, set()
     for name, start, end in _typed_spans(text, candidates):
         if rest[start:end] == text[start:end]:
             rest = rest[:start] + " " * (end - start) + rest[end:]
             types.add(name)
     words = (piece for word in rest.split() for piece in word_tokens(word)[0])
-    stems = (stem(word) for word in words if (word.isalpha() or word in _SIGNS) and word not in STOP_WORDS)
+    stems = (stem(word) for word in words if (word.isalpha() or word in _KEPT_SYMBOLS) and word not in STOP_WORDS)
     return Terms(frozenset(stems), frozenset(types))

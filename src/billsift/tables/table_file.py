@@ -4,9 +4,8 @@ import csv
 import io
 import logging
 import re
-import unicodedata
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date, datetime
 from decimal import Decimal
 from itertools import islice
@@ -14,13 +13,15 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from billsift.errors import UsageError, require
+from billsift.locales import word_set
+from billsift.values.text import any_of, fold
 
 Cell = str | Decimal | date
 _Lines = Iterator[tuple[int, list[Cell]]]
 
 _HEADING_WITHIN = 50  # rows
-_SHEET_ERRORS = ("#n/a", "#div/0!", "#ref!", "#value!", "#name?", "#num!", "#null!", "#nv", "#wert!", "#bezug!")
-_NO_VALUE = {"", "-", "–", "—", "n/a", "null", "nan", *_SHEET_ERRORS}
+_NO_VALUE = {"", *word_set("tables.empty")}
+_NUMBER_WORD = re.compile(any_of(word_set("tables.number")))
 _log = logging.getLogger(__name__)
 
 
@@ -48,37 +49,40 @@ def decode(data: bytes) -> str:
     return str(from_bytes(data, cp_isolation=encodings, threshold=1, preemptive_behaviour=False).best() or "")
 
 
-def read_table(path: Path, headings: Mapping[str, str], key: str) -> list[TableRow]:
+def read_table(path: Path, headings: Mapping[str, Sequence[str]], key: str) -> list[TableRow]:
     """The rows under the heading row, which has the `key` column and at least one more.
 
-    `headings` gives, for each column, the headings that it may have: best first, with | between them.
+    `headings` gives, for each column, the headings that it may have, the best first.
     """
     data = read_bytes(path)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise UsageError(f"{path} is an old or encrypted Excel file. Save it as XLSX without a password, or as CSV")
-    known = {
-        _heading(spelling): (column, rank)
-        for column, spellings in headings.items()
-        for rank, spelling in enumerate(spellings.split("|"))
-    }
+    known: dict[str, tuple[str, int]] = {}
+    for column, spellings in headings.items():
+        for rank, spelling in enumerate(spellings):
+            known.setdefault(heading_key(spelling), (column, rank))
     is_workbook = data.startswith(b"PK\x03\x04")
     for lines in _sheets(path, data) if is_workbook else _splittings(path, data):
         for _, titles in islice(lines, _HEADING_WITHIN):
-            found = {known[name][0] for title in titles if (name := _heading(title)) in known}
+            found = {known[name][0] for title in titles if (name := heading_key(title)) in known}
             if key in found and len(found) > 1:
                 return list(_rows(path, lines, titles, _positions(path, titles, known), is_workbook))
     others = ", ".join(column for column in headings if column != key)
     raise UsageError(f"{path} has no heading row with a column named {key!r} and at least one of: {others}")
 
 
-def _heading(title: Cell) -> str:
+def heading_key(title: Cell) -> str:
+    """A heading without its case, accents, punctuation and currency, and with one spelling of "number"."""
     text = re.sub(r"\((?:[A-Z]{3}|[$€£])\)", "", str(title))  # Total (EUR)
-    text = unicodedata.normalize("NFKD", text.casefold().replace("°", "o")).encode("ascii", "ignore").decode()
-    return re.sub(r"[^a-z0-9%]", "", re.sub(r"number|nummer|numero|num|nbr|nr|#", "no", text))
+    text = fold(text.replace("°", "o")).encode("ascii", "ignore").decode()
+    return re.sub(r"[^a-z0-9%]", "", _NUMBER_WORD.sub("no", text))
 
 
 def _positions(path: Path, titles: list[Cell], known: dict[str, tuple[str, int]]) -> dict[str, int]:
-    ranked = sorted((*known[name], index) for index, title in enumerate(titles) if (name := _heading(title)) in known)
+    """For each column, the position of its best heading."""
+    ranked = sorted(
+        (*known[name], index) for index, title in enumerate(titles) if (name := heading_key(title)) in known
+    )
     best: dict[str, tuple[int, int]] = {}
     for column, rank, index in ranked:
         if column in best and best[column][0] == rank:
@@ -106,7 +110,7 @@ def _rows(
 
 
 def _tidy(text: str) -> str:
-    """Without padding, or the marks that keep a value as text in a spreadsheet."""
+    """A cell without padding, or the marks that keep a value as text in a spreadsheet."""
     text = text.strip().strip("\ufeff\u200b\x1a\0").strip()
     return text[2:-1] if text.startswith('="') and text.endswith('"') else re.sub(r"^'(?=[\d=+@-])", "", text)
 

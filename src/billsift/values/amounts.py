@@ -6,7 +6,9 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
+from billsift.locales import words
 from billsift.values.currencies import MARK
+from billsift.values.text import any_of
 
 _NUMBER = re.compile(r"\d+(?:[.,'’]\d+)*|(?<![\w.,])\.\d\d(?!\d)")
 # Spaces between thousands, or beside a separator as OCR and typewriters leave them.
@@ -18,14 +20,18 @@ _RULED_CENTS = re.compile(r"(?<![\d.,])(?<!\d )\d+(?:[.,]\d{3})*[ |]\d\d$")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:_\d{3})+|[1-9]\d?(?:_\d\d)+_\d{3}|\d*")
 _SEPARATORS = re.compile(r"[.,'’\s]+")
 _MINUS = "[-−–]"
+_CREDIT_MARKS = words("amounts.credit_marks")
 _SIGN_BEFORE = re.compile(
     rf"(?:(?:^|[\s:(]){_MINUS}|^{_MINUS}\s|\(-\)\s?)(?:(?:{MARK})\.?\s?)?$|(?:{MARK})\.?\s?{_MINUS}\s?$"
 )
-_SIGN_AFTER = re.compile(rf"{_MINUS}(?:$|\s)|\s?(?:(?:{MARK})\s?)?(?:CR|Cr|cr)\b|\s?(?:(?:{MARK})\s?)?-$")
+_SIGN_AFTER = re.compile(
+    rf"{_MINUS}(?:$|\s)|\s?(?:(?:{MARK})\s?)?(?:{any_of(_CREDIT_MARKS)})\b|\s?(?:(?:{MARK})\s?)?-$"
+)
 _OPENING = re.compile(rf"\(\s?(?:(?:{MARK})\.?\s?)?$")
 _CLOSING = re.compile(rf"\s?(?:(?:{MARK})\s?)?\)")
 _MARK_BEFORE = re.compile(rf"(?:{MARK})\.?$")
-_SIGNS = frozenset("-−–(Cc")
+# An amount with none of these near it cannot be negative.
+_NEGATIVE_HINTS = frozenset("-−–(") | {mark[0] for mark in _CREDIT_MARKS}
 MAX_DIGITS = 13
 
 
@@ -45,6 +51,7 @@ class Amount(NamedTuple):
 
 @lru_cache(maxsize=20_000)
 def _readings(number: str) -> tuple[Decimal, Decimal, str] | None:
+    """The value with a decimal point, that with a decimal comma, and the decimal mark if the number shows it."""
     parts = _SEPARATORS.split(number)
     if sum(map(len, parts)) > MAX_DIGITS + 2 or len(parts[0]) > MAX_DIGITS - 3:
         return None
@@ -65,7 +72,7 @@ def _readings(number: str) -> tuple[Decimal, Decimal, str] | None:
 
 
 def _is_negative(before: str, after: str) -> bool:
-    if _SIGNS.isdisjoint(before) and _SIGNS.isdisjoint(after):
+    if _NEGATIVE_HINTS.isdisjoint(before) and _NEGATIVE_HINTS.isdisjoint(after):
         return False
     return bool(_SIGN_BEFORE.search(before) or _SIGN_AFTER.match(after)) or bool(
         _OPENING.search(before) and _CLOSING.match(after)
@@ -109,5 +116,5 @@ def decimal_mark(amounts: Iterable[Amount]) -> str:
 
 
 def as_money(amount: Decimal) -> Decimal:
-    """With at least two decimals."""
+    """The same amount with at least two decimals."""
     return amount if int(amount.as_tuple().exponent) <= -2 else amount.quantize(Decimal("0.01"))

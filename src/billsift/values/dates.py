@@ -8,15 +8,34 @@ from difflib import get_close_matches
 from functools import lru_cache
 from typing import NamedTuple
 
-from billsift.locales import load
-from billsift.values.text import fold
+from billsift.locales import COMMON, languages, month_names, words
+from billsift.values.text import any_of, fold
+
+
+def _months_by_name(names: dict[str, int]) -> dict[str, int]:
+    """These names, and each start of three letters or more that fits one month alone."""
+    months = defaultdict(set)
+    for name, month in names.items():
+        for length in range(3, len(name)):
+            months[name[:length]].add(month)
+    return {start: min(found) for start, found in months.items() if len(found) == 1} | names
+
+
+# Where two languages give one name to different months, the first in precedence wins.
+_MONTH_NAMES = {fold(name): month for name, month in reversed(month_names([*languages(), COMMON]))}
+_MONTHS = _months_by_name(_MONTH_NAMES)
+_FULL_MONTHS = sorted(name for name in _MONTH_NAMES if len(name) > 4)
+_LONGEST_MONTH = max(map(len, _MONTH_NAMES))
 
 _YEAR = r"(?P<year>(?:19|20)\d\d(?!\d)|(?:19|20)\d\d(?=\d\d:)|['’]?\d\d(?![\d:]|[.,]\d))"
 _LONG_YEAR = r"(?P<year>(?:19|20)\d\d)"
-_MONTH = r"(?P<name>(?:[^\W\d_]|0(?=[ck]t))[^\W_]?[^\W\d_]{1,8}(?:(?<=pri)1)?)"
-_DAY = r"(?P<day>[0-3]?\d)(?:\s?(?i:st|nd|rd|th|er)|[º°])?"
+# OCR may read a month's first letter O as 0, and its last letter l as 1.
+_ZERO_FOR_O = rf"0(?={any_of(words('dates.after_zero'))})"
+_ONE_FOR_L = "|".join(f"(?<={word})1" for word in words("dates.before_one"))
+_MONTH = rf"(?P<name>(?:[^\W\d_]|{_ZERO_FOR_O})[^\W_]?[^\W\d_]{{1,{_LONGEST_MONTH - 2}}}(?:{_ONE_FOR_L})?)"
+_DAY = rf"(?P<day>[0-3]?\d)(?:\s?(?i:{any_of(words('dates.ordinals'))})|[º°])?"
 _GAP = r"[\s.,/-]{0,3}"
-_OF = r"(?:(?i:del?|of|day of)\s)?"
+_OF = rf"(?:(?i:{any_of(words('dates.joining'))})\s)?"
 _NUMERIC = (
     re.compile(rf"(?<!\d)(?P<a>\d\d?)\s?(?P<mark>[./-])\s?(?P<b>\d\d?)\s?[./,=-]\s?{_YEAR}"),
     re.compile(rf"(?<![\d,.])(?P<a>\d\d)(?P<mark>,)(?P<b>\d\d)[,.]{_LONG_YEAR}(?!\d)"),
@@ -38,19 +57,6 @@ _LETTERS = re.compile(r"[^\W\d_]{2}")
 _LAST_SHORT_YEAR = 45  # 46 is 1946
 
 
-def _month_names() -> dict[str, int]:
-    months = defaultdict(set)
-    for names in load("months").values():
-        for month, name in enumerate(names.split(), 1):
-            for length in range(3, len(name) + 1):
-                months[name[:length]].add(month)
-    return {name: min(found) for name, found in months.items() if len(found) == 1}
-
-
-_MONTHS = _month_names()
-_FULL_MONTHS = sorted({name for names in load("months").values() for name in names.split() if len(name) > 4})
-
-
 class PrintedDate(NamedTuple):
     start: int
     end: int
@@ -65,6 +71,7 @@ class PrintedDate(NamedTuple):
 
 @lru_cache(maxsize=5000)
 def _month(name: str) -> int:
+    """The number of the month, or 0 if the word names none."""
     folded = fold(name).replace("0", "o").replace("1", "l")
     if folded not in _MONTHS and name[0] in "HN":
         folded = "m" + folded[1:] if "m" + folded[1:] in _MONTHS else folded  # a typewriter's M is often misread
@@ -91,6 +98,7 @@ def _date(year: str, month: int | str, day: str) -> date | None:
 
 
 def find_dates(text: str) -> Iterator[PrintedDate]:
+    """Every span that can be a date, in figures or with the name of a month."""
     if len(text) < 6 or not _TWO_NUMBERS.search(text):
         return
     numeric = _THREE_NUMBERS.search(text)
@@ -115,8 +123,8 @@ def find_dates(text: str) -> Iterator[PrintedDate]:
 
 def find_wrapped_date(line: str, following: str) -> PrintedDate | None:
     """A date with a month name that the end of a line of prose cuts in two."""
-    words = line.split(" ")
-    if len(words) < 4 or not (is_month(words[-1]) or is_month(words[-2]) or is_month(following.partition(" ")[0])):
+    parts = line.split(" ")
+    if len(parts) < 4 or not (is_month(parts[-1]) or is_month(parts[-2]) or is_month(following.partition(" ")[0])):
         return None
     dates = find_dates(f"{line} {following[:24]}")
     return next((found for found in dates if found.start < len(line) < found.end and not found.mark), None)

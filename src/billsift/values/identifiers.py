@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from billsift.locales import load
+from billsift.locales import words
+from billsift.values.text import any_of
 
-_CAPTIONS = "|".join(sorted(load("names")["number_captions"].split(), key=len, reverse=True))
+TAX_ID_SUFFIXES = words("identifiers.tax_suffixes")
+_CAPTIONS = any_of(words("identifiers.captions"))
 _PIECE = re.compile(r"[^\W_º°](?:[^\s:;#()\[\]|=*\"“”№º°]*[^\W_º°])?|[-/–]")
 _JOINED_CAPTION = re.compile(
     rf"(?i:(?:.*[a-z.])?(?:{_CAPTIONS})\.+-?|(?:{_CAPTIONS})(?=\d))|[A-Za-z][a-z]{{3,}}[.-]*(?=[A-Z\d])"

@@ -4,19 +4,25 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from billsift.locales import load
-from billsift.values.text import fold, letters, spans_between
+from billsift.locales import word_set, word_table, words
+from billsift.values.text import any_of, fold, letters, spans_between
 
-LEGAL_FORMS = frozenset(load("names")["legal_forms"].split())
+LEGAL_FORMS = word_set("names.legal_forms")
+LONG_LEGAL_FORMS: dict[str, str] = word_table("names.long_legal_forms")
+NAME_FILLERS = word_set("names.fillers")
 _SEPARATOR = re.compile(r"\s?[|•·●▪]\s?|\s[-–—/*]\s|:\s?")
+_COPYRIGHT = rf"(?:{any_of(words('names.copyright'))})"
 _LEAD_IN = re.compile(
-    r"(?i:(?:for|from|to|m/s\.?|sincerely,|regards,|(?:copyright )?©(?: ?\d{4})?|copyright \d{4})"
-    r"|.*\b(?:payable to|order of|behalf of|choosing))\s+"
+    rf"(?i:(?:{any_of(words('names.lead_ins'))}|(?:{_COPYRIGHT} )?©(?: ?\d{{4}})?|{_COPYRIGHT} \d{{4}})"
+    rf"|.*\b(?:{any_of(words('names.lead_ins_in_prose'))}))\s+"
 )
 _WORD = re.compile(r"[^\s,]+")
 _LETTERS = re.compile(r"[^\W\d_]\.?[^\W\d_]")
 _ONLY_WORDS = re.compile(r"(?:[^\W\d_]|[ &.,'’-])+")
-_CAPITALISED = re.compile(r"(?<!\S)[A-ZÀ-Ý][\w.&'’-]*(?: (?:& )?[A-ZÀ-Ý][\w.&'’-]*){1,5}(?:, (?:Inc|LLC|Ltd)\.?| plc)?")
+_CAPITALISED = re.compile(
+    r"(?<!\S)[A-ZÀ-Ý][\w.&'’-]*(?: (?:& )?[A-ZÀ-Ý][\w.&'’-]*){1,5}"
+    rf"(?:, (?:{any_of(words('names.forms_after_comma'))})\.?| (?:{any_of(words('names.lower_case_forms'))}))?"
+)
 _MAX_NAME = 80
 
 

@@ -5,22 +5,29 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from billsift.invoice import Terms
-from billsift.locales import load
-from billsift.values.text import fold, remembered, spans_between
+from billsift.locales import word_set, word_table
+from billsift.values.text import any_of, fold, remembered, spans_between
 
-_DATA = load("terms")
-_DAYS, _WEEKS, _MONTHS, _NET, _IMMEDIATE, _OTHER, DISCOUNT_WORDS, _JOINING = (
-    frozenset(_DATA[name].split())
-    for name in ("days", "weeks", "months", "net", "immediate", "other", "discount", "joining")
-)
-_NUMBERS: dict[str, int] = _DATA["numbers"]
+_DAYS = word_set("terms.days")
+_WEEKS = word_set("terms.weeks")
+_MONTHS = word_set("terms.months")
+_WITHIN = word_set("terms.within")
+_NET = word_set("terms.net")
+_IMMEDIATE = word_set("terms.immediate")
+_OTHER = word_set("terms.other")
+DISCOUNT_WORDS = word_set("terms.discount")
+_JOINING = word_set("terms.joining")
+_CLOSING = word_set("terms.closing")
+_NUMBERS: dict[str, int] = word_table("terms.numbers")
 _UNITS = _DAYS | _WEEKS | _MONTHS
 _STANDALONE = _IMMEDIATE | _OTHER
 PHRASE_WORDS = _UNITS | _NET | _STANDALONE | DISCOUNT_WORDS | _JOINING | _NUMBERS.keys() | {"%"}
-_WITHIN = frozenset(_DATA["within"].split())
-CUE_WORDS = _UNITS | _NET | _STANDALONE | _WITHIN | {"%"}
-_END_OF_MONTH = re.compile(_DATA["end_of_month"])
-_TOKEN = re.compile(r"(?i:c\.o\.d\.?|e\.o\.m\.?)|\d+(?:[.,]\d+)*|[^\W\d_]+|%")
+# A line with none of these holds no terms.
+CORE_WORDS = _UNITS | _NET | _STANDALONE | _WITHIN | {"%"}
+_END_OF_MONTH = re.compile(
+    rf"\b(?:{any_of(word_set('terms.end_of_month_abbreviations'))})\b|{any_of(word_set('terms.end_of_month'))}"
+)
+_TOKEN = re.compile(rf"(?i:{any_of(word_set('terms.dotted'))})\.?|\d+(?:[.,]\d+)*|[^\W\d_]+|%")
 _SENTENCE_END = re.compile(r"[:;!]|\. (?=[A-ZÀ-Ý])")
 _SHORTHAND = re.compile(r"(\d(?:[.,]\d+)?) ?%? ?/ ?(\d\d?)\b[ ,]*n")
 _MAX_PHRASE = 100
@@ -60,7 +67,7 @@ def _widest(words: list[str], first: int, last: int) -> tuple[int, int]:
         left -= 1
     while right + 1 < len(words) and words[right + 1] in PHRASE_WORDS:
         right += 1
-    while right > last and words[right] in _JOINING and len(words[right]) <= 3 and words[right] not in ("fm", "df"):
+    while right > last and words[right] in _JOINING and len(words[right]) <= 3 and words[right] not in _CLOSING:
         right -= 1
     return left, right
 

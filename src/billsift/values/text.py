@@ -1,8 +1,8 @@
-"""Text made comparable."""
+"""Text made comparable, and patterns made from lists of words."""
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache, wraps
 from typing import TypeVar
 
@@ -25,7 +25,18 @@ def fold(text: str) -> str:
     return "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
 
 
+def any_of(phrases: Iterable[str]) -> str:
+    """A regular expression for any of these phrases, the longest first. Put it in a group."""
+    return "|".join(map(re.escape, sorted(phrases, key=lambda phrase: (-len(phrase), phrase)))) or "(?!)"
+
+
+def any_shape(shapes: Iterable[str]) -> re.Pattern[str]:
+    """A pattern for whole words of these shapes, in which * stands for any letters."""
+    return re.compile(any_of(shapes).replace(r"\*", ".*"))
+
+
 def spans_between(separator: re.Pattern[str], text: str) -> list[tuple[int, int]]:
+    """The start and end of each part of a text between separators."""
     spans, start = [], 0
     for match in separator.finditer(text):
         spans.append((start, match.start()))

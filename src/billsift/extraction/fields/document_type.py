@@ -1,4 +1,4 @@
-"""What kind of document it is: by the scorer, with its printed title and the sign of its total as further evidence."""
+"""What kind of document it is: by the scorer, its printed title and the sign of its total."""
 
 from decimal import Decimal
 from itertools import pairwise
@@ -8,20 +8,27 @@ import numpy as np
 from billsift.candidates.page_layout import PageLayout
 from billsift.extraction.decoding.hypotheses import Hypothesis
 from billsift.fields import DOCUMENT_TYPES, Value
-from billsift.locales import load
+from billsift.locales import word_set
 from billsift.model.heads import Scores
 from billsift.model.odds import softmax
 from billsift.values.names import is_legal_form
 
 _TITLE_SIZE = 1.25
 _TITLE_WORDS = 4
-_TITLE_SAYS = 5.0  # in natural-log odds
+_CREDIT_TITLE = 5.0  # in natural-log odds
 _NEGATIVE_TOTAL = 3.0  # in natural-log odds
+
+
+def _named_type(words: set[str]) -> set[str]:
+    """The one type that the words of a title name, if any."""
+    if any(words.issuperset(phrase.split()) for phrase in word_set("titles.not_titles")):
+        return set()
+    named = [kind for kind in ("credit_note", "other", "invoice") if words & word_set(f"titles.{kind}")]
+    return {"invoice"} if "invoice" in named and words & word_set("titles.weak") else set(named[:1])
 
 
 def titled_types(layout: PageLayout) -> set[str]:
     """The kinds of document that large print in the upper half of the page names. `Credit invoice` names one."""
-    titles = {kind: words.split() for kind, words in load("pages")["titles"].items()}
     kinds = set()
     for index, group in enumerate(layout.groups):
         if group.bottom - group.top > _TITLE_SIZE * layout.line_height and group.top < layout.page.height / 2:
@@ -31,19 +38,16 @@ def titled_types(layout: PageLayout) -> set[str]:
                 if token.isalpha()
             ]
             if len(words) <= _TITLE_WORDS and not is_legal_form(group.words[-1].text):
-                spelled = {*words, *map("".join, pairwise(words))}
-                named = [kind for kind in ("credit_note", "other", "invoice") if not spelled.isdisjoint(titles[kind])]
-                # Banks and shops have "credit" in their names, and a bill may be called a statement.
-                if named and not ("credit" in spelled and {"card", "union"} & spelled):
-                    kinds.add("invoice" if "statement" in spelled and "invoice" in named else named[0])
+                kinds |= _named_type({*words, *map("".join, pairwise(words))})
     return kinds
 
 
 def document_types(scores: Scores, titles: set[str], total: Value | None) -> list[Hypothesis]:
+    """Every type, the likeliest first. A credit note's title and a negative total add to the scorer's odds."""
     logits = scores.document_types.astype(np.float64)
     negative = isinstance(total, Decimal) and total < 0
     logits[DOCUMENT_TYPES.index("credit_note")] += (
-        _TITLE_SAYS * (titles == {"credit_note"}) + _NEGATIVE_TOTAL * negative
+        _CREDIT_TITLE * (titles == {"credit_note"}) + _NEGATIVE_TOTAL * negative
     )
     hypotheses = [Hypothesis(name, float(share)) for name, share in zip(DOCUMENT_TYPES, softmax(logits), strict=True)]
     return sorted(hypotheses, key=lambda hypothesis: -hypothesis.probability)

@@ -12,8 +12,9 @@ from billsift.candidates.candidates import TEXT, Candidate
 from billsift.candidates.page_layout import PageLayout
 from billsift.candidates.tokens import CURRENCY
 from billsift.lessons.layout_match import Place, title_kinds, title_words
-from billsift.locales import load
+from billsift.locales import word_set
 from billsift.model.heads import PAGE_CHOICES, Floats
+from billsift.values.text import any_of
 
 _HEAD_ROWS = 8
 _TOP_ROWS = 3
@@ -21,19 +22,21 @@ _FOOT_ROWS = 8
 _MARGIN_GROUPS = 4
 # A page is scored without the rest of its invoice, so its odds are tempered.
 _TEMPER = 2.0
-_LETTERHEAD_SIGNS = 2
+_LETTERHEAD_WORDS = 2
 _LIKELY_TOTAL = 0.75
 _LOOK_ALIKES = str.maketrans("OIL", "011", " ")
 
 
 class Guess(NamedTuple):
+    """The likeliest value of a field on one page, its probability and its place."""
+
     key: Hashable = None
     belief: float = 0.0
     place: Place = Place(0, 0, 0)
 
 
 class Marker(NamedTuple):
-    """Page 2 of 3."""
+    """A printed page number, such as `Page 2 of 3`."""
 
     number: int
     of: int | None
@@ -52,20 +55,16 @@ class PageFacts(NamedTuple):
     opens_with_amounts: bool
     has_money: bool
     attachment: bool
-    continues: bool  # an earlier page
+    continues: bool  # it says that it continues an earlier page
     is_continued: bool
     size: tuple[float, float, str]
 
 
 @cache
-def _words(name: str) -> frozenset[str]:
-    return frozenset(load("pages")[name].split())
-
-
-@cache
 def _marker_patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
-    page, of = ("|".join(sorted(_words(name))).replace("pag", "p[aá]g") for name in ("page", "page_of"))
-    worded = rf"(?:{page})\b\.?(?: ?n[or°º]\.?| ?#)?\s?:?\s?(\d{{1,3}})(?:\s?(?:/|{of})\s?(\d{{1,3}})(?![\d/])|$)"
+    """Patterns for `Page 2 of 3`, and for a bare `2/3` or `- 2 -`."""
+    page, sign, of = (any_of(word_set(f"pages.{name}")) for name in ("page", "number_signs", "of"))
+    worded = rf"(?:{page})\b\.?(?: ?(?:{sign})\.?| ?#)?\s?:?\s?(\d{{1,3}})(?:\s?(?:/|{of})\s?(\d{{1,3}})(?![\d/])|$)"
     return re.compile(worded, re.MULTILINE), re.compile(rf"(\d\d?) ?(?:/|{of}) ?(\d\d?)|- ?(\d\d?) ?-")
 
 
@@ -114,11 +113,11 @@ def page_facts(layout: PageLayout, logits: Floats) -> PageFacts:
         head=set(filter(str.isalpha, layout.tokens[:head])),
         marker=page_marker(layout),
         titles={title_kinds()[word] for word in title_words(layout)},
-        letterhead=min(len(_words("letterhead").intersection(layout.tokens[:upper])) / _LETTERHEAD_SIGNS, 1),
+        letterhead=min(len(word_set("pages.letterhead").intersection(layout.tokens[:upper])) / _LETTERHEAD_WORDS, 1),
         opens_with_amounts=layout.tokens[:head].count("<money>") > 2,
         has_money="<money>" in layout.tokens or CURRENCY in layout.tokens or total.belief > _LIKELY_TOTAL,
-        attachment=not _words("attachment").isdisjoint(layout.tokens[:top]),
-        continues=not _words("continued").isdisjoint(layout.tokens[: min(upper, foot)]),
-        is_continued=not _words("continued").isdisjoint(layout.tokens[max(foot, head) :]),
+        attachment=not word_set("pages.attachment").isdisjoint(layout.tokens[:top]),
+        continues=not word_set("pages.continued").isdisjoint(layout.tokens[: min(upper, foot)]),
+        is_continued=not word_set("pages.continued").isdisjoint(layout.tokens[max(foot, head) :]),
         size=(layout.page.width, layout.page.height, layout.page.source),
     )

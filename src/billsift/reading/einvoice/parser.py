@@ -8,22 +8,22 @@ from xml.etree.ElementTree import Element
 
 from billsift.fields import FIELDS, Value, to_text
 from billsift.invoice import FieldValue, Invoice, LineItem, TaxLine, Terms
+from billsift.locales import words
 from billsift.reading.einvoice.tree import Tree
 from billsift.validation.xml_checks import checked
 from billsift.values.amounts import as_money
 from billsift.values.dates import find_dates
 from billsift.values.identifiers import looks_like_iban
 from billsift.values.terms import find_terms, parse_terms
+from billsift.values.text import any_shape, fold
 
 # Document type codes of UNTDID 1001.
 _CREDIT_NOTES = {81, 83, 261, 262, 296, 308, 381, 396, 420, 458, 502, 503, 532}
 _INVOICES = {71, 80, 82, 84, 102, 218, 219, 326, 331, 380, *range(382, 391), 393, 394, 395, 456, 457, 471, 472, 473}
 _INVOICES |= {130, 202, 203, 204, 211, 295, 500, 501, 527, 553, 575, 623, 751, 780, 817, 870, 875, 876, 877, 935}
 _TYPES = {str(code): "credit_note" for code in _CREDIT_NOTES} | {str(code): "invoice" for code in _INVOICES}
-_FREIGHT = re.compile(
-    r"^(?:FC|DL|SAA)$|(?i:freight|shipping|delivery|postage|transport|fracht|versand|porto|livraison|\bport\b"
-    r"|spedizione|env[ií]o|verzend|vracht|frete)"
-)
+_FREIGHT_CODES = {"FC", "DL", "SAA"}  # of UNTDID 7161
+_FREIGHT_WORD = any_shape(words("amounts.freight_shapes"))
 _NO_ORDER = {"na", "n/a", "-"}  # UBL demands an order number wherever the seller gives its own
 _SKONTO = re.compile(r"#SKONTO#TAGE=(\d{1,3})#PROZENT=(\d{1,2}(?:\.\d{1,4})?)#")  # XRechnung's cash discount
 _CODED_TERMS = re.compile(r"#(?:SKONTO|VERZUG)#\S*")
@@ -117,11 +117,15 @@ def _adjustment(tree: Tree, element: Element) -> Decimal:
     return amount if tree.text("adjustment.is_charge", element) in ("true", "1") else -amount
 
 
+def _is_freight(reason: str) -> bool:
+    return reason in _FREIGHT_CODES or any(map(_FREIGHT_WORD.fullmatch, re.findall(r"\w+", fold(reason))))
+
+
 def _freight(tree: Tree) -> Iterator[Decimal]:
     yield from tree.numbers("freight")
     for element in tree.elements("adjustment"):
         amount = _adjustment(tree, element)
-        if amount > 0 and any(map(_FREIGHT.search, tree.texts("adjustment.reason", element))):
+        if amount > 0 and any(map(_is_freight, tree.texts("adjustment.reason", element))):
             yield amount
 
 

@@ -157,15 +157,16 @@ class Ledger:
 
     def _split(self, rate: Decimal) -> list[tuple[str, Decimal]]:
         code, habits = self._country.code, self._habits
+        first, seconds = self._country.first_tax, self._country.second_taxes
         if code == "IN":
-            halves = [("CGST", rate / 2), (habits.favour("state tax", ["SGST", "SGST", "SGST/UTGST"]), rate / 2)]
+            halves = [(first, rate / 2), (habits.favour("state tax", seconds), rate / 2)]
             return halves if habits.has("split tax", 0.62) else [(self.tax_name, rate)]
         if code == "CA" and habits.has("split tax", 0.5):
-            name, provincial = habits.pick("province", [("PST", "7"), ("QST", "9.975"), ("PST", "6"), ("RST", "7")])
-            return [("GST", Decimal(5)), (name, Decimal(provincial))]
+            name, provincial = habits.pick("province", seconds).split()
+            return [(first, Decimal(5)), (name, Decimal(provincial))]
         if code == "US" and habits.has("split tax", 0.1):
-            local = habits.pick("local tax", ["County Tax", "City Tax", "Local Tax", "District Tax"])
-            return [("State Tax", rate - 1), (local, Decimal(1))]
+            local = habits.pick("local tax", seconds)
+            return [(first, rate - 1), (local, Decimal(1))]
         return [(self.tax_name, rate)]
 
     def _settle(self, payable: bool) -> None:

@@ -90,8 +90,8 @@ def party(country: Country, words: Vocabulary, rng: Random, person_share: float,
         )
         slug = rng.choice(["", "-"]).join(words_of_name[: rng.randint(1, 2)]) or slug
     if rng.random() < 0.15:
-        slug = re.sub("[^a-z]", "", (rng.choice(words["name_start"]) + rng.choice(["mail", "net", "group"])).lower())
-    ending = rng.choice(["com", "com", "net", {"US": "org", "GB": "co.uk"}.get(country.code, country.code.lower())])
+        slug = re.sub("[^a-z]", "", (rng.choice(words["name_start"]) + rng.choice(words["domain_word"])).lower())
+    ending = rng.choice(["com", "com", "net", country.domain or country.code.lower()])
     return Party(name, brand, address, town, f"{slug}.{ending}", fill_shape(rng.choice(country.phone), rng))
 
 

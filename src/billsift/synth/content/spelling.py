@@ -5,16 +5,17 @@ from datetime import date
 from decimal import Decimal
 from random import Random
 
+from billsift.locales import COMMON
 from billsift.synth.content.habits import Habits
 from billsift.synth.content.vocabulary import Country, Vocabulary, word_lists
+from billsift.values.currencies import minor_units
 
-PLACES = {"JPY": 0, "KWD": 3}
 _LETTERS = "ABCDEFGHJKLMNPRSTUVWXZ"
 _WILDCARDS = {"#": "0123456789", "%": "123456789", "?": _LETTERS, "*": _LETTERS + "0123456789" * 2}
 
 
 def fill_shape(shape: str, rng: Random) -> str:
-    """`#` is a digit, `%` a digit above zero, `?` a capital and `*` either."""
+    """Replace the wildcards of a shape: `#` is a digit, `%` a digit above zero, `?` a capital and `*` either."""
     return "".join(rng.choice(_WILDCARDS[c]) if c in _WILDCARDS else c for c in shape)
 
 
@@ -40,16 +41,15 @@ def plain(number: Decimal) -> str:
 
 
 def in_words(number: int) -> str:
-    """English only: other languages' invoices seldom spell out their totals."""
-    lists = word_lists("common")
+    """A number spelled out in English. Other languages' invoices seldom spell out their totals."""
+    lists = word_lists(COMMON)
     if number < 20:
         return lists["ones"][number]
     if number < 100:
         head, rest = lists["tens"][number // 10 - 2], number % 10
     else:
-        size, name = next(
-            step for step in ((10**6, "Million"), (1000, "Thousand"), (100, "Hundred")) if number >= step[0]
-        )
+        powers = zip((10**6, 1000, 100), lists["powers"], strict=True)
+        size, name = next(power for power in powers if number >= power[0])
         head, rest = f"{in_words(number // size)} {name}", number % size
     return f"{head} {in_words(rest)}" if rest else head
 
@@ -62,7 +62,9 @@ class Spelling:
         self.currency, self.symbol = country.currency, habits.favour("symbol", country.symbols)
         if habits.has("foreign currency", 0.05):
             self.currency, _, self.symbol = habits.favour("currency", words["foreign"]).partition(" ")
-        self.places = PLACES.get(self.currency, 0 if habits.has("no cents", 0.025) else 2)
+        self.places = minor_units(self.currency)
+        if self.places == 2 and habits.has("no cents", 0.025):
+            self.places = 0
         marks = habits.favour("number marks", country.numbers)
         self._group, self.point = marks[:-1], marks[-1]
         leads = 0.93 if country.language == "en" or country.code in ("NL", "CH", "BR", "MX") else 0.15
@@ -72,7 +74,7 @@ class Spelling:
         self._whole = habits.weigh("whole amounts", {"": 92, "bare": 6, "dash": 2})
 
     def figure(self, value: Decimal, places: int | None = None) -> str:
-        """The magnitude alone."""
+        """The amount without its sign or currency."""
         exponent = -int(value.as_tuple().exponent)
         digits = max(self.places, exponent) if places is None else places
         whole, _, cents = f"{abs(value):,.{digits}f}".partition(".")
@@ -91,7 +93,8 @@ class Spelling:
 
     def amount(self, value: Decimal, symbol: bool = False) -> str:
         english = self._country.language == "en"
-        signs = {"-x": 60, "x-": 10, "\u2212x": 3, "- x": 4, "inner": 6, "(x)": 20 * english, "x CR": 6 * english}
+        credit = f"x {self._words['credit_mark'][0]}"
+        signs = {"-x": 60, "x-": 10, "\u2212x": 3, "- x": 4, "inner": 6, "(x)": 20 * english, credit: 6 * english}
         sign = self._habits.weigh("minus", signs) if value < 0 else "x"
         text = self.figure(value)
         if sign == "inner" or (sign == "x-" and not self._symbol_leads):
@@ -112,7 +115,7 @@ class Spelling:
     def day(self, day: date, second_style: bool = False) -> str:
         pattern = self._habits.favour(f"date style {second_style}", self._words[self._country.dates])
         month = self._words["months"][day.month - 1]
-        ending = "th" if day.day in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(day.day % 10, "th")
+        ending = self._words["ordinals"][0 if day.day in (11, 12, 13) else day.day % 10]
         short = self._words["short_months"][day.month - 1]
         return pattern.format(
             Y=day.year,

@@ -1,14 +1,12 @@
-"""The captions, phrases and countries in `data/`."""
+"""The generator's captions, phrases and countries, from `billsift.locales`."""
 
-import tomllib
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
 
+from billsift.locales import COMMON, FOLDER, calendar, languages, load
 from billsift.synth.content.habits import Habits
 
-LANGUAGES = ("en", "de", "fr", "es", "it", "nl", "pt")
-DATA = files("billsift.synth") / "data"
+LANGUAGES = tuple(code for code in languages() if (FOLDER / code / "generator.txt").exists())
 
 
 @dataclass(frozen=True)
@@ -31,25 +29,32 @@ class Country:
     phone: list[str]
     bban: str = ""
     cities: tuple[str, ...] = ()
+    domain: str = ""
+    first_tax: str = ""
+    second_taxes: tuple[str, ...] = ()
 
 
 @cache
 def countries() -> dict[str, Country]:
-    table = tomllib.loads((DATA / "countries.toml").read_text(encoding="utf-8"))
-    return {code: Country(code=code, **row) for code, row in table.items()}
+    """The countries that have generated vendors."""
+    table = load("countries.toml")
+    return {
+        code: Country(code, currency=row["currency"], **row["generator"])
+        for code, row in table.items()
+        if "generator" in row
+    }
 
 
 @cache
-def word_lists(name: str) -> dict[str, list[str]]:
-    """Lines of `key = a|b|c`. A repeated key adds to its list, and `name-topic.txt` to `name.txt`."""
+def word_lists(language: str) -> dict[str, list[str]]:
+    """The lines `key = a|b|c` of a language's file, and its calendar. A repeated key adds to its list."""
     lists: dict[str, list[str]] = {}
-    topics = sorted(file.name for file in DATA.iterdir() if file.name.startswith(f"{name}-"))
-    text = "\n".join((DATA / file).read_text(encoding="utf-8") for file in (f"{name}.txt", *topics))
+    text = (FOLDER / language / "generator.txt").read_text(encoding="utf-8")
     for line in text.splitlines():
         if line and not line.startswith("#"):
             key, _, entries = line.partition(" = ")
             lists.setdefault(key, []).extend(entries.split("|"))
-    return lists
+    return calendar(language) | lists
 
 
 class Vocabulary:
@@ -58,7 +63,7 @@ class Vocabulary:
     def __init__(self, country: Country, habits: Habits) -> None:
         self._country = country.code
         self._habits = habits
-        self._lists = word_lists("common") | word_lists(country.language)
+        self._lists = word_lists(COMMON) | word_lists(country.language)
 
     def __contains__(self, key: str) -> bool:
         return key in self._lists or f"{key}@{self._country}" in self._lists

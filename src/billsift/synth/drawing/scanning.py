@@ -9,6 +9,9 @@ from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageFont
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
+from billsift.locales import COMMON
+from billsift.synth.content.vocabulary import word_lists
+
 
 def scan_pdf(pdf: bytes, rng: Random) -> tuple[bytes, str]:
     """The degraded file and its suffix."""
@@ -67,7 +70,7 @@ def _stamped(page: Image.Image, dpi: int, rng: Random) -> Image.Image:
     stamp = Image.new("L", (int(dpi * 1.5), dpi // 2), 255)
     draw, ink = ImageDraw.Draw(stamp), rng.randint(130, 190)
     draw.rectangle((1, 1, stamp.width - 2, stamp.height - 2), outline=ink, width=3)
-    word = rng.choice(["RECEIVED", "APPROVED", "COPY", "POSTED", "ENTERED", "FILE"])
+    word = rng.choice(word_lists(COMMON)["rubber_stamp"])
     draw.text((stamp.width / 2, stamp.height / 2), word, ink, ImageFont.load_default(dpi / 4.5), anchor="mm")
     stamp = stamp.rotate(rng.uniform(-25, 25), Image.Resampling.BILINEAR, expand=True, fillcolor=255)
     layer = Image.new("L", page.size, 255)

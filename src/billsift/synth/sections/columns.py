@@ -89,7 +89,7 @@ def _amounts(draft: Draft, eagerness: float) -> list[str]:
     taxing = ["rate"] * habits.has("column rate", (0.06 if american else 0.45) * eagerness)
     if not ledger.inclusive and not ledger.discount:
         if draft.country.code == "IN" and (closes or habits.has("column halves", 0.35 * eagerness)):
-            names = ["cgst", "sgst"] if ledger.taxes[0].name == "CGST" else ["igst"]
+            names = ["cgst", "sgst"] if ledger.taxes[0].name == draft.country.first_tax else ["igst"]
             if habits.has("unused tax columns", 0.3):
                 names = ["cgst", "sgst", "igst"]
             if habits.has("rate beside each tax", 0.7):
@@ -102,7 +102,7 @@ def _amounts(draft: Draft, eagerness: float) -> list[str]:
 
 
 def _share_of_tax(draft: Draft, column: str) -> Decimal:
-    halved = draft.ledger.taxes[0].name == "CGST"
+    halved = draft.ledger.taxes[0].name == draft.country.first_tax
     return Decimal(not halved) if column.startswith("igst") else Decimal(halved) / 2
 
 

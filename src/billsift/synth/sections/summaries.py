@@ -20,7 +20,11 @@ def tax_summary(draft: Draft, width: float, pen: Pen) -> Block:
     if not has_tax_summary(draft):
         return Block()
     habits, taxes = draft.habits, draft.ledger.taxes
-    by_class = draft.country.code == "IN" and width > 250 and (taxes[0].name == "CGST" or habits.has("by class", 0.7))
+    by_class = (
+        draft.country.code == "IN"
+        and width > 250
+        and (taxes[0].name == draft.country.first_tax or habits.has("by class", 0.7))
+    )
     rows = _taxes_across(draft) if by_class else _row_for_each_tax(draft)
     title = line(draft.caption("summary_title"), pen.bold(), width) if habits.has("summary title", 0.45) else Block()
     return stack([title, simple_table(rows, pen, width, ruled=not draft.till and habits.has("summary ruled", 0.55))])
@@ -58,7 +62,7 @@ def _row_for_each_tax(draft: Draft) -> list[list[str]]:
 def _taxes_across(draft: Draft) -> list[list[str]]:
     """India's taxes, side by side for each class of goods."""
     ledger = draft.ledger
-    parts = 2 if ledger.taxes[0].name == "CGST" else 1
+    parts = 2 if ledger.taxes[0].name == draft.country.first_tax else 1
     rows = [draft.say(draft.choose("halves_header" if parts == 2 else "integrated_header")).split(";")]
     for index in range(0, len(ledger.taxes), parts):
         tax = ledger.taxes[index]
