@@ -46,6 +46,8 @@ def test_three_decimals_are_not_thousands(code, subtotal):
         {"totals": totals("108.00", caption="TOTAL ALL")},
         {"totals": totals("$108.00", caption="Total ALL")},
         {"rows": (("Hair GEL", "2", "35.00", "70.00"), ROWS[1]), "totals": totals("108.00")},
+        {"totals": totals("108.00", caption="Total 50 KGS")},
+        {"totals": totals("$108.00", caption="Total KZT")},
         {"notes": ("Equivalent: JMD 16,900.00",)},
     ],
 )

@@ -24,7 +24,7 @@ _ABSENT = word_set("tables.absent")
 _SUM_ROW = set(map(letters, word_set("tables.sum_row")))
 _TYPES = {letters(word): kind for kind in DOCUMENT_TYPES for word in (kind, *word_set(f"tables.{kind}"))}
 _BALANCE_MARKS = {mark.upper() for mark in word_set("amounts.credit_marks") | word_set("amounts.debit_marks")}
-_ROUNDED_BY_EXCEL = re.compile(r"-?\d(?:[.,]\d+)?E[+-]\d\d")
+_WITH_EXPONENT = re.compile(r"-?\d(?:[.,]\d+)?E[+-]\d\d")
 _EXCEL_EPOCH = date(1899, 12, 30)
 _EXCEL_DAYS = range(20_000, 70_000)  # 1954 to 2091
 _PAGE_RANGE = re.compile(r"([1-9]\d{0,3})(?: ?[-–] ?([1-9]\d{0,3}))?")
@@ -130,7 +130,11 @@ def _value(name: str, cell: Cell, style: str | None) -> Value | None:
         text = unicodedata.normalize("NFKC", text)
     if fold(text) in _ABSENT:
         return None
-    if _ROUNDED_BY_EXCEL.fullmatch(text) or (isinstance(cell, Decimal) and cell.adjusted() >= 15):
+    if kind == "amount" and _WITH_EXPONENT.fullmatch(text):
+        amount = Decimal(text.replace(",", "."))
+        if int(amount.as_tuple().exponent) <= -2:  # 1.23450E+03 still has its cents
+            return amount
+    if _WITH_EXPONENT.fullmatch(text) or (isinstance(cell, Decimal) and cell.adjusted() >= 15):
         raise ValueError(f"a spreadsheet has rounded this to '{text}': format the column as text and export it again")
     if kind == "amount" and isinstance(cell, Decimal):
         return as_money(cell)

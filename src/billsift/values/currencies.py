@@ -43,6 +43,7 @@ MARK = rf"[A-Z]{{0,3}}[{_SIGNS}]|(?<![A-Za-z])(?:[A-Z]{{3}}|{any_of(words('curre
 _USUAL_PIECE = re.compile(rf"U\$S|[A-Z]{{0,2}}\$|[{_USUAL_SIGNS}]|[^\W\d_]+")
 _RARE_MARK = re.compile(any_of(mark for mark in RARE_MARKS if len(mark) == 1) + rf"|\b[A-Z][A-Za-z]{{0,2}}[{_SIGNS}]")
 _CODE = re.compile(r"(?<![^\W\d_])[A-Z]{3}(?![^\W\d_])")
+_TRAILING_CODE = re.compile(r"[ )]*([A-Z]{3})\b(?! ?\d)")
 _CAPTIONED_CODE = re.compile(r"\b([^\W\d_]+) ?:?\s([A-Z]{3})\b")
 _RARE_THREE_DECIMALS = any_of(THREE_DECIMALS & RARE_CODES)
 _THREE_DECIMAL_AMOUNT = re.compile(
@@ -78,11 +79,15 @@ def find_all_marks(text: str) -> list[str]:
 
 
 def rare_code_beside(before: str, after: str) -> str | None:
-    """The rare code that directly precedes or follows an amount. A mark may stand between them: JMD $ 119.00."""
-    leading = re.findall(r"\w+", before)
-    leading = [word for word in leading if word not in MEANINGS or word in USUAL_CODES]
-    trailing = _CODE.match(after.lstrip(" )"))
-    return next((word for word in (*leading[-1:], trailing and trailing[0]) if word in RARE_CODES), None)
+    """The rare code that directly precedes or follows an amount. A mark may stand between them: JMD $ 119.00.
+
+    A code that has another figure on its other side belongs to that figure, as the unit does in `500 KGS 119.00`.
+    """
+    leading = [word for word in re.findall(r"\w+", before) if word not in MEANINGS or word in USUAL_CODES]
+    if leading and leading[-1] in RARE_CODES and not "".join(leading[-2:-1]).isdecimal():
+        return str(leading[-1])
+    trailing = _TRAILING_CODE.match(after)
+    return trailing[1] if trailing and trailing[1] in RARE_CODES else None
 
 
 def captioned_rare_codes(text: str) -> set[str]:

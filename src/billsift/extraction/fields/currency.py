@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
+from decimal import Decimal
 
 from billsift.candidates.invoice_context import InvoiceContext
 from billsift.candidates.tokens import CURRENCY, word_tokens
@@ -51,24 +52,30 @@ def _line_around(context: InvoiceContext, index: int) -> tuple[str, str]:
     return f"{left} {text[: candidate.start]}", f"{text[candidate.end :]} {right}"
 
 
-def _rare_code_at_total(context: InvoiceContext, places: Sequence[int], marked: bool) -> str | None:
-    """The code of a rare currency that stands directly beside the total.
+def _rare_code_at_total(context: InvoiceContext, places: Sequence[int], printed: Iterable[str]) -> str | None:
+    """The code of a rare currency that stands directly beside the total, unless the total's own mark says otherwise.
 
-    A code that is also a word, as in `TOTAL ALL 12.00` or `Hair GEL 4.99`, counts only on an invoice that is not
-    `marked` with another currency, and where it is beside two different amounts or stands out from its caption.
+    A code that is also a word, as in `TOTAL ALL 12.00` or `Hair GEL 4.99`, needs more: it must fit all the marks
+    `printed` on the invoice, and stand beside two different amounts or stand out from a caption in lower case.
     """
     for index in places:
         before, after = _line_around(context, index)
         code = rare_code_beside(before, after)
-        if code and code not in CODES_LIKE_WORDS:
+        if code is None or not all(is_written_with(code, mark) for i in places for mark in _marks_beside(context, i)):
+            continue
+        if code not in CODES_LIKE_WORDS:
             return code
-        if code and not marked:
-            priced = {
-                value for i, value in context.amounts.items() if rare_code_beside(*_line_around(context, i)) == code
-            }
-            if len(priced) > 1 or (index == places[0] and any(map(str.islower, before))):
+        if all(mark == code or is_written_with(code, mark) for mark in printed):
+            stands_out = index == places[0] and any(map(str.islower, before))
+            if stands_out or len(_amounts_beside(context, code)) > 1:
                 return code
     return None
+
+
+def _amounts_beside(context: InvoiceContext, code: str) -> set[Decimal]:
+    return {
+        value for index, value in context.amounts.items() if rare_code_beside(*_line_around(context, index)) == code
+    }
 
 
 def _printed_marks(context: InvoiceContext) -> dict[str, float]:
@@ -131,7 +138,7 @@ def currency_hypotheses(
     rare += sorted(captioned_rare_codes(context.text))
     for mark, weight in _printed_marks(context).items():
         weights[mark] += weight
-    if rare_code := _rare_code_at_total(context, decoded["total"][0].places[:_MOST_PLACES], marked=bool(weights)):
+    if rare_code := _rare_code_at_total(context, decoded["total"][0].places[:_MOST_PLACES], weights):
         weights[rare_code] += _AT_TOTAL
         rare.append(rare_code)
     meanings = {mark: _meanings(mark, dict.fromkeys(rare)) for mark in weights}
