@@ -68,7 +68,7 @@ def train(tmp_path, monkeypatch, capsys):
         assert main(["train", str(tmp_path / "labels.jsonl"), "-o", str(tmp_path / "model")]) == 0
         before, after = map(float, re.search(r"([\d.]+) before, ([\d.]+) after", capsys.readouterr().out).groups())
         saved = load_model(tmp_path / "model")
-        kept = None if saved.scorer is shipped_model() else saved.scorer.trained_on
+        kept = None if saved.scorer.model is shipped_model() else saved.scorer.trained_on
         return Outcome(trainings, kept, len(saved.lessons), before, after)
 
     return train
