@@ -13,6 +13,7 @@ from functools import cached_property
 from random import Random
 from typing import Any
 
+from billsift.fields import FIELDS
 from billsift.synth.content import parties
 from billsift.synth.content.habits import Habits
 from billsift.synth.content.ledger import Ledger
@@ -20,11 +21,6 @@ from billsift.synth.content.spelling import Spelling, dated_shape, fill_shape, m
 from billsift.synth.content.vocabulary import Country, Vocabulary, word_lists
 from billsift.synth.drawing.theme import Theme
 
-FIELDS = (
-    *("invoice_number", "invoice_date", "due_date", "total", "tax", "po_number", "payment_terms"),
-    *("subtotal", "amount_due", "currency", "vendor_name", "discount", "shipping", "customer_name"),
-    *("vendor_address", "vendor_tax_id", "iban"),
-)
 _PLACEHOLDER = re.compile(r"\{(\w+)\}|<([^>]+)>")
 _TERMS_SPAN = re.compile(r"\[([^\[\]]*)\]")
 

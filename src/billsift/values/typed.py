@@ -2,7 +2,7 @@
 
 from billsift.fields import KINDS, Value
 from billsift.values.amounts import as_money, find_amounts
-from billsift.values.currencies import MEANINGS
+from billsift.values.currencies import ISO_CODES, MEANINGS, RARE_MARKS
 from billsift.values.dates import find_dates
 
 
@@ -28,8 +28,8 @@ def parse_value(field: str, text: str, date_order: str | None = None, decimal_ma
             raise ValueError(f"'{text}' can be {printed.day_first} or {printed.month_first}: write it as YYYY-MM-DD")
         return printed.read(date_order or "dmy")
     if kind == "code":
-        codes = MEANINGS.get(text) or MEANINGS.get(text.upper()) or [text.upper()]
-        if len(codes) > 1 or not (len(codes[0]) == 3 and codes[0].isascii() and codes[0].isalpha()):
+        codes = MEANINGS.get(text) or RARE_MARKS.get(text) or MEANINGS.get(text.upper()) or [text.upper()]
+        if len(codes) > 1 or not (codes[0] in ISO_CODES or codes[0] in MEANINGS):
             raise ValueError(f"'{text}' is not one currency: write its code, such as USD")
         return codes[0]
     if field == "iban":
