@@ -4,9 +4,9 @@ from datetime import date
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
-Kind = Literal["amount", "date", "identifier", "terms", "name", "address", "code"]
+Kind = Literal["amount", "date", "identifier", "terms", "name", "address", "code", "status"]
 Value = Decimal | date | str
-Section = Literal["Invoice", "Amounts", "Parties"]
+Section = Literal["Invoice", "Amounts", "Parties", "Payment"]
 # What `ok` says of a field. core: it is right, or rightly absent. vouched: it is right if it is given. extra: nothing.
 Promise = Literal["core", "vouched", "extra"]
 
@@ -39,7 +39,11 @@ _RECORDS = (
     Field("customer_name", "name", "Customer", "extra", "Parties", 5),
     Field("vendor_address", "address", "Vendor address", "extra", "Parties", 2),
     Field("vendor_tax_id", "identifier", "Vendor tax ID", "extra", "Parties", 3),
-    Field("iban", "identifier", "IBAN", "extra", "Parties", 4),
+    Field("iban", "identifier", "IBAN", "vouched", "Payment", 1),
+    Field("bank_account", "identifier", "Bank account", "vouched", "Payment", 2),
+    Field("payment_reference", "identifier", "Reference", "vouched", "Payment", 3),
+    Field("payment_status", "status", "Payment status", "extra", "Payment", 4),
+    Field("customer_tax_id", "identifier", "Customer tax ID", "extra", "Parties", 6),
 )
 FIELDS = {field.name: field for field in _RECORDS}
 KINDS: dict[str, Kind] = {field.name: field.kind for field in _RECORDS}
@@ -47,6 +51,8 @@ CORE = tuple(field.name for field in _RECORDS if field.promise == "core")
 # What `ok` stands for, together with the document type.
 VOUCHED = tuple(field.name for field in _RECORDS if field.promise != "extra")
 DOCUMENT_TYPES = ("invoice", "credit_note", "receipt", "other")
+# Why a bill must not be paid: it is paid already, or the vendor collects it by direct debit or card.
+PAYMENT_STATUSES = ("paid", "collected")
 
 
 def to_text(value: Value | None) -> str | None:

@@ -108,6 +108,14 @@ class LineItem:
 class TaxLine:
     rate: Decimal | None  # per cent
     amount: Decimal
+    base: Decimal | None = None  # the net amount that is taxed at this rate
+
+    def to_dict(self) -> Json:
+        return {"rate": to_text(self.rate), "amount": to_text(self.amount), "base": to_text(self.base)}
+
+    @classmethod
+    def from_dict(cls, record: Json) -> "TaxLine":
+        return cls(_decimal(record["rate"]), Decimal(record["amount"]), _decimal(record.get("base")))
 
 
 @dataclass(frozen=True, slots=True)
@@ -214,7 +222,7 @@ class Invoice:
             "fields": {name: self.fields[name].to_dict() for name in FIELDS},
             "booking_total": to_text(self.booking_total),
             "terms": terms,
-            "tax_lines": [{"rate": to_text(line.rate), "amount": to_text(line.amount)} for line in self.tax_lines],
+            "tax_lines": [line.to_dict() for line in self.tax_lines],
             "line_items": [item.to_dict() for item in self.line_items],
             "checks": [{"name": check.name, "passed": check.passed} for check in self.checks],
             "vendor_id": self.vendor_id,
@@ -242,7 +250,7 @@ class Invoice:
                 name: FieldValue.from_dict(name, fields[name]) if name in fields else FieldValue() for name in FIELDS
             },
             line_items=tuple(LineItem.from_dict(item) for item in record["line_items"]),
-            tax_lines=tuple(TaxLine(_decimal(line["rate"]), Decimal(line["amount"])) for line in record["tax_lines"]),
+            tax_lines=tuple(map(TaxLine.from_dict, record["tax_lines"])),
             terms=terms
             and Terms(
                 terms["net_days"], terms["end_of_month"], _decimal(terms["discount_percent"]), terms["discount_days"]

@@ -118,6 +118,7 @@ def analyse(model: NeuralModel, pages: Sequence[ScoredPage], options: Options, l
     decoded["vendor_address"] = [whole_address(context, scores, line) for line in decoded["vendor_address"][:3]]
     currencies = currency_hypotheses(context, decoded, str(decoded["vendor_address"][0].value or ""))
     decoded["currency"] = _with_known(currencies, known.get("currency"))
+    decoded["payment_status"] = [Hypothesis(None, 1.0)]
     titles = titled_types(layouts[0])
     decoded["document_type"] = document_types(scores, titles, decoded["total"][0].value)
     taxes = tax_lines(context, scores, decoded["tax"][0])

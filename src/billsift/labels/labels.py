@@ -78,7 +78,7 @@ def _label(record: Any, folder: Path) -> Label:
     fields = record["fields"]
     if unknown := fields.keys() - _KEYS:
         raise ValueError(f"there is no field {min(unknown)!r}. The fields are {', '.join(_KEYS)}")
-    document_type = _readings(fields.get("document_type"))[0]
+    document_type = _readings(fields.get("document_type", record.get("document_type")))[0]
     if document_type not in (None, *DOCUMENT_TYPES):
         raise ValueError(f"document_type {document_type!r} is none of {', '.join(DOCUMENT_TYPES)}")
     pages = record.get("pages") or []
@@ -106,8 +106,8 @@ def _objects(fields: Json, name: str) -> list[Json] | None:
 
 
 def _tax_line(line: Json) -> TaxLine:
-    rate = line.get("rate")
-    return TaxLine(None if rate is None else _number("tax rate", rate), _number("tax amount", line.get("amount")))
+    rate, base = (None if line.get(part) is None else _number(f"tax {part}", line[part]) for part in ("rate", "base"))
+    return TaxLine(rate, _number("tax amount", line.get("amount")), base)
 
 
 def _readings(label: Any) -> list[Any]:

@@ -12,7 +12,7 @@ from billsift.model.odds import sigmoid
 Floats = NDArray[np.floating]
 
 # Fields that one candidate fills. An address is chosen by its first line.
-CHOICES = tuple(name for name, field in FIELDS.items() if field.kind != "code")
+CHOICES = tuple(name for name, field in FIELDS.items() if field.kind not in ("code", "status"))
 # Roles that any number of candidates can have.
 ROLES = (
     "item_amount",

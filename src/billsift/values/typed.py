@@ -1,6 +1,6 @@
 """A value that a person typed or selected, as its field's kind."""
 
-from billsift.fields import KINDS, Value
+from billsift.fields import KINDS, PAYMENT_STATUSES, Value
 from billsift.values.amounts import as_money, find_amounts
 from billsift.values.currencies import ISO_CODES, MEANINGS, RARE_MARKS
 from billsift.values.dates import find_dates
@@ -32,6 +32,10 @@ def parse_value(field: str, text: str, date_order: str | None = None, decimal_ma
         if len(codes) > 1 or not (codes[0] in ISO_CODES or codes[0] in MEANINGS):
             raise ValueError(f"'{text}' is not one currency: write its code, such as USD")
         return codes[0]
+    if kind == "status":
+        if text.lower() not in PAYMENT_STATUSES:
+            raise ValueError(f"'{text}' is no payment status: write {' or '.join(PAYMENT_STATUSES)}, or leave it empty")
+        return text.lower()
     if field == "iban":
         return text.replace(" ", "").upper()
     return text.lstrip("# ") or text if kind == "identifier" else text

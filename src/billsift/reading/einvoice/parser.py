@@ -38,7 +38,7 @@ def parse_einvoice(xml: bytes) -> Invoice:
     tree = Tree(xml)
     tax_lines = tuple(_tax_lines(tree))
     values = _values(tree, tax_lines)
-    fields = {name: _field(values[name]) for name in FIELDS}
+    fields = {name: _field(values.get(name)) for name in FIELDS}
     # A page may print these instead, and be right too.
     others = {"subtotal": tree.money("rows_total"), "vendor_name": tree.text("trading_name")}
     for name, other in others.items():
