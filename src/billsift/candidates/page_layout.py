@@ -17,7 +17,7 @@ from billsift.values.ocr_slips import mend
 CandidateFinder = Callable[[int, str, Sequence[str], str], list[Candidate]]
 _DIGIT = re.compile(r"\d")
 GROUP_START = "^"
-_SURE = 0.95
+_TRUSTED_OCR_CONFIDENCE = 0.95
 
 
 class PageLayout:
@@ -27,7 +27,9 @@ class PageLayout:
         self.page = page
         words = page.words
         if page.source == "ocr":
-            words = tuple(word._replace(text=mend(word.text, unsure=word.confidence < _SURE)) for word in words)
+            words = tuple(
+                word._replace(text=mend(word.text, unsure=word.confidence < _TRUSTED_OCR_CONFIDENCE)) for word in words
+            )
         self.groups = group_words(words)
         self.text = "\n".join(group.text for group in self.groups)
         self._collect(find)

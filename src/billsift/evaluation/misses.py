@@ -34,7 +34,7 @@ def cause_of_miss(analysis: Analysis | None, field: str, accepted: Accepted) -> 
         return "ranking"
     if judge(field, accepted, analysis.ranked[field][0].value).right:
         return "decoding"
-    if None in accepted or any(judge(field, accepted, option.value).right for option in analysis.ranked[field]):
+    if None in accepted or any(judge(field, accepted, hypothesis.value).right for hypothesis in analysis.ranked[field]):
         return "ranking"
     values = [value for value in accepted if value is not None]
     printed = [index for value in values for index in candidates_for(analysis.context, field, value)]

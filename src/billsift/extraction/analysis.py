@@ -32,7 +32,7 @@ from billsift.validation.checks import rows_sum, run_checks
 from billsift.values.amounts import as_money
 from billsift.values.terms import parse_terms
 
-_KNOWN_VALUE = 0.9999  # the probability of a value that lessons know of the issuer
+_KNOWN_VALUE_PROBABILITY = 0.9999  # the probability of a value that lessons know of the issuer
 
 
 class ScoredPage(NamedTuple):
@@ -49,9 +49,8 @@ class Analysis:
     line_items: tuple[LineItem, ...]
     tax_lines: tuple[TaxLine, ...]
     titles: set[str]  # the kinds of document that the title names
-    vendors: tuple[
-        list[Hypothesis], NDArray[np.float64]
-    ]  # the names before they were weighed again, with their features
+    # The vendor's names before they were weighed again, with their features.
+    vendors: tuple[list[Hypothesis], NDArray[np.float64]]
 
     @cached_property
     def values(self) -> dict[str, Value | None]:
@@ -88,10 +87,14 @@ def _with_known(hypotheses: list[Hypothesis], known: KnownValue | None) -> list[
     """Put first a value that lessons know of this issuer."""
     if known is None:
         return hypotheses
-    taught = Hypothesis(known.value, _KNOWN_VALUE, known.places, known.derived)
+    taught = Hypothesis(known.value, _KNOWN_VALUE_PROBABILITY, known.places, known.derived)
     same = next((hypothesis for hypothesis in hypotheses if hypothesis.value == known.value), taught)
-    rest = [replace(o, probability=o.probability * (1 - _KNOWN_VALUE)) for o in hypotheses if o is not same]
-    return [replace(same, probability=max(same.probability, _KNOWN_VALUE)), *rest]
+    rest = [
+        replace(other, probability=other.probability * (1 - _KNOWN_VALUE_PROBABILITY))
+        for other in hypotheses
+        if other is not same
+    ]
+    return [replace(same, probability=max(same.probability, _KNOWN_VALUE_PROBABILITY)), *rest]
 
 
 def analyse(model: NeuralModel, pages: Sequence[ScoredPage], options: Options, lessons: Lessons) -> Analysis | None:

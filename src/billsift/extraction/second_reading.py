@@ -10,8 +10,8 @@ from billsift.validation.checks import sums_hold
 
 _IN_SUMS = ("total", "subtotal", "tax")
 _CHECKED = (*_IN_SUMS, "invoice_number", "invoice_date", "due_date", "po_number", "amount_due")
-_SURE = 0.97
-_DISPUTED = 0.7
+_TRUSTED_OCR_CONFIDENCE = 0.97
+_DISPUTED_CONFIDENCE = 0.7
 _MOST_WORDS = 8
 
 
@@ -22,7 +22,7 @@ def _doubtful_words(analysis: Analysis) -> list[tuple[int, Word]]:
         for index in analysis.decoded[field][0].places[:1]:
             page, candidate = context.layout(index).page, context.candidates[index]
             for word in context.group(index).words_in(candidate.start, candidate.end) if page.source == "ocr" else ():
-                if word.confidence < _SURE or (broken and field in _IN_SUMS):
+                if word.confidence < _TRUSTED_OCR_CONFIDENCE or (broken and field in _IN_SUMS):
                     found[page.number, word] = None
     return list(found)[:_MOST_WORDS]
 
@@ -38,7 +38,9 @@ def _vote(word: Word, readings: Sequence[tuple[str, float]]) -> Word:
     text, support = max(votes.items(), key=lambda vote: vote[1])
     if len(votes) == 1:
         return word
-    return word._replace(text=text, confidence=min(word.confidence, max(support / sum(votes.values()), _DISPUTED)))
+    return word._replace(
+        text=text, confidence=min(word.confidence, max(support / sum(votes.values()), _DISPUTED_CONFIDENCE))
+    )
 
 
 def read_again(analysis: Analysis, rereader: Rereader) -> dict[int, Page]:

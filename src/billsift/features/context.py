@@ -1,4 +1,4 @@
-"""The bags of words around a candidate. Each rule gives a range of the page's tokens for every candidate."""
+"""The bags of words around a candidate. Each rule gives a range of the page'layout tokens for every candidate."""
 
 from collections.abc import Callable
 
@@ -57,26 +57,26 @@ def _nearby(layout: PageLayout) -> Ranges:
 
 
 RULES: dict[str, Callable[[PageLayout], Ranges]] = {
-    "own": lambda s: (s.starts, s.ends),
-    "own_first": lambda s: (s.starts, np.minimum(s.starts + 1, s.ends)),
-    "own_last": lambda s: (np.maximum(s.ends - 1, s.starts), s.ends),
-    "before": lambda s: _before(s, 2),
-    "further_before": lambda s: _before(s, 12, 2),
-    "after": lambda s: _after(s, 4),
+    "own": lambda layout: (layout.starts, layout.ends),
+    "own_first": lambda layout: (layout.starts, np.minimum(layout.starts + 1, layout.ends)),
+    "own_last": lambda layout: (np.maximum(layout.ends - 1, layout.starts), layout.ends),
+    "before": lambda layout: _before(layout, 2),
+    "further_before": lambda layout: _before(layout, 12, 2),
+    "after": lambda layout: _after(layout, 4),
     "caption": _caption,
-    "left": lambda s: _tail(s, s.around.left, 7),
-    "further_left": lambda s: _tail(s, s.around_group.left[s.left_caption], 6),
-    "above_caption": lambda s: _tail(s, s.around_group.above[s.left_caption], 6),
-    "right": lambda s: _head(s, s.around.right, 5),
+    "left": lambda layout: _tail(layout, layout.around.left, 7),
+    "further_left": lambda layout: _tail(layout, layout.around_group.left[layout.left_caption], 6),
+    "above_caption": lambda layout: _tail(layout, layout.around_group.above[layout.left_caption], 6),
+    "right": lambda layout: _head(layout, layout.around.right, 5),
     "over": _over,
-    "above": lambda s: _tail(s, s.around.above, 8),
-    "further_above": lambda s: _tail(s, s.around_group.above[s.around.above], 6),
-    "heading": lambda s: _head(s, s.heading, 6),
-    "above_heading": lambda s: _head(s, s.around_group.above[s.heading], 5),
-    "row_start": lambda s: _head(s, np.searchsorted(s.rows[:-1], s.rows[s.owners]), 5),
+    "above": lambda layout: _tail(layout, layout.around.above, 8),
+    "further_above": lambda layout: _tail(layout, layout.around_group.above[layout.around.above], 6),
+    "heading": lambda layout: _head(layout, layout.heading, 6),
+    "above_heading": lambda layout: _head(layout, layout.around_group.above[layout.heading], 5),
+    "row_start": lambda layout: _head(layout, np.searchsorted(layout.rows[:-1], layout.rows[layout.owners]), 5),
     "block": _block,
-    "below": lambda s: _head(s, s.around.below, 6),
-    "further_below": lambda s: _head(s, s.around_group.below[s.around.below], 6),
+    "below": lambda layout: _head(layout, layout.around.below, 6),
+    "further_below": lambda layout: _head(layout, layout.around_group.below[layout.around.below], 6),
     "nearby": _nearby,
 }
 

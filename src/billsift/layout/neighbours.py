@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 Indexes = NDArray[np.intp]
 NONE = -1
 # Groups come in reading order, so neighbours are sought in a window, and time grows with the page, not its square.
-_BLOCK = 96
-_REACH = 96
+_GROUPS_AT_ONCE = 96
+_WINDOW_MARGIN = 96
 
 
 class Neighbours(NamedTuple):
@@ -27,10 +27,10 @@ def _nearest(cost: NDArray[np.float32], allowed: NDArray[np.bool_], offset: int)
 def find_neighbours(spans: NDArray[np.float32], owners: Indexes, groups: NDArray[np.float32]) -> Neighbours:
     """For boxes that each lie in the group `owners[i]`, the nearest other group on each side, or NONE."""
     found = np.full((4, len(spans)), NONE, dtype=np.intp)
-    for first in range(0, len(groups), _BLOCK):
-        asked = np.flatnonzero((owners >= first) & (owners < first + _BLOCK))
-        start = max(first - _REACH, 0)
-        lefts, tops, rights, bottoms = np.ascontiguousarray(groups[start : first + _BLOCK + _REACH].T)
+    for first in range(0, len(groups), _GROUPS_AT_ONCE):
+        asked = np.flatnonzero((owners >= first) & (owners < first + _GROUPS_AT_ONCE))
+        start = max(first - _WINDOW_MARGIN, 0)
+        lefts, tops, rights, bottoms = np.ascontiguousarray(groups[start : first + _GROUPS_AT_ONCE + _WINDOW_MARGIN].T)
         left, top, right, bottom = spans[asked].T[:, :, None]
         height = bottom - top
         rise = (top + bottom) / 2 - (tops + bottoms) / 2

@@ -12,8 +12,16 @@ from billsift.fields import KINDS
 from billsift.lessons.contexts import Agreement, ContextTable
 from billsift.lessons.issuer import details_recur, printed_letters
 from billsift.lessons.layout_match import title_words
-from billsift.lessons.lesson import ALIKE, TAX_PART, Lesson, Lessons, Match
-from billsift.lessons.score_adjustments import expect_none, holds, places_of, prefer, prefer_sum, prefer_type, reject
+from billsift.lessons.lesson import LEAST_LIKENESS, TAX_PART, Lesson, Lessons, Match
+from billsift.lessons.score_adjustments import (
+    boost_document_type,
+    boost_field,
+    boost_tax_sum,
+    contexts_with,
+    favour_absence,
+    place_masks,
+    suppress_field,
+)
 from billsift.model.heads import CHOICES, Scores
 from billsift.values.currencies import find_marks
 from billsift.vendors.identity import split_name
@@ -36,7 +44,7 @@ class _Applied(NamedTuple):
 
 def _same_issuer(match: Match, agreement: Agreement, printed: str) -> bool:
     """The name must stand where it stood: elsewhere it may be the customer's."""
-    named = holds(match.lesson, "vendor_name")
+    named = contexts_with(match.lesson, "vendor_name")
     if (agreement.same_text & (agreement.captioned | agreement.placed))[named].any():
         return True
     return (match.scanned or not named.any()) and details_recur(match.lesson.issuer_details.split(), printed)
@@ -44,21 +52,20 @@ def _same_issuer(match: Match, agreement: Agreement, printed: str) -> bool:
 
 def _apply(applied: _Applied, context: InvoiceContext, scores: Scores) -> None:
     lesson, agreement, same_issuer, same_title = applied
-    found, absent = (
-        {field for value_context in lesson.value_contexts for field in value_context.fields},
-        lesson.absent.split(),
-    )
+    found = {field for taught in lesson.value_contexts for field in taught.fields}
+    absent = lesson.absent.split()
     for field in CHOICES:
         if field in found:
-            places = places_of(field, lesson, agreement, context)
+            places = place_masks(field, lesson, agreement, context)
             # A new line among the sums, a credit note's own number or a reworded caption may hold the better value.
-            prefer(context, scores, field, places, KINDS[field] == "amount" or not (same_title and places.all_found))
+            allow_new_places = KINDS[field] == "amount" or not (same_title and places.all_found)
+            boost_field(context, scores, field, places, allow_new_places)
         elif field in absent:
-            reject(context, scores, field, places_of(field, lesson, agreement, context))
+            suppress_field(context, scores, field, place_masks(field, lesson, agreement, context))
     if TAX_PART in found:
-        prefer_sum(context, scores, places_of(TAX_PART, lesson, agreement, context))
+        boost_tax_sum(context, scores, place_masks(TAX_PART, lesson, agreement, context))
     if lesson.document_type and same_title and same_issuer:
-        prefer_type(scores, lesson.document_type)
+        boost_document_type(scores, lesson.document_type)
 
 
 def currency_marks(context: InvoiceContext, total: int | None) -> str:
@@ -80,7 +87,7 @@ class AppliedLessons:
         for match in matches:
             agreement = table.compare(match.lesson.value_contexts, match.fit, match.scanned)
             same_issuer = _same_issuer(match, agreement, printed)
-            if same_issuer or match.likeness >= ALIKE:
+            if same_issuer or match.likeness >= LEAST_LIKENESS:
                 same_title = titles == set(match.lesson.titles.split())
                 self._applied.append(_Applied(match.lesson, agreement, same_issuer, same_title))
         self._applied = sorted(self._applied, key=lambda a: (a.same_issuer, a.same_title))[-_MOST_APPLIED:]
@@ -105,7 +112,7 @@ class AppliedLessons:
             _apply(applied, context, scores)
         lacked = [set(applied.lesson.absent.split()) for applied in self._applied]
         for field in set(CHOICES).intersection(*lacked) if lacked else ():
-            expect_none(context, scores, field)
+            favour_absence(context, scores, field)
 
     def known_values(self, context: InvoiceContext, scores: Scores) -> dict[str, KnownValue]:
         """The vendor's name and currency, where the issuer's own lessons know them."""

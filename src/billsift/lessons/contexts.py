@@ -12,14 +12,14 @@ from billsift.candidates.candidates import TERMS, TEXT
 from billsift.candidates.page_layout import PageLayout
 from billsift.candidates.tokens import CURRENCY
 from billsift.layout.neighbours import NONE
-from billsift.lessons.layout_match import ACROSS, DOWN, Fit, Place, group_tokens, misreadings
+from billsift.lessons.layout_match import X_TOLERANCE, Y_TOLERANCE, Fit, Place, group_tokens, misreadings
 from billsift.values.text import letters
 
 _CAPTION_WORDS = 3
 _CAPTION_REACH = 12
 _LINES_TO_HEADING = 2.5
 _GROUPS_TO_HEADING = 16
-_MOST_OWN = 60
+_MOST_OWN_LETTERS = 60
 _PAGES_AT_EACH_END = 4
 _RUNS = re.compile(r"([^\W\d_]+)|\d+")
 
@@ -108,7 +108,7 @@ def _heading_words(layout: PageLayout, index: int, heading: int) -> str:
 
 
 def _page_contexts(layout: PageLayout, page: int) -> list[ValueContext]:
-    value_contexts = []
+    contexts = []
     words = [_last_words(group_tokens(layout, group)) for group in range(len(layout.groups) + 1)]
     boxes = (layout.boxes / layout.page.width).tolist()
     group_starts, group_ends = layout.group_starts.tolist(), layout.group_ends.tolist()
@@ -118,14 +118,14 @@ def _page_contexts(layout: PageLayout, page: int) -> list[ValueContext]:
         before = layout.tokens[group_starts[candidate.group] : start]
         inside = _last_words(before)
         caption = inside or words[side]
-        value_context = ValueContext(
+        described = ValueContext(
             caption="".join(caption),
             caption_end="".join(caption[-1:]),
             heading=_heading_words(layout, index, heading),
             over_caption="".join(words[layout.around_group.above[candidate.group if inside else side]]),
             before="9" * (_neighbour(before[::-1]) == "9"),
             after=_neighbour(layout.tokens[end : group_ends[candidate.group]]),
-            own=letters(candidate.text)[:_MOST_OWN] if candidate.types & (TERMS | TEXT) else "",
+            own=letters(candidate.text)[:_MOST_OWN_LETTERS] if candidate.types & (TERMS | TEXT) else "",
             shape=_RUNS.sub(lambda run: "A" if run[1] else "9", candidate.text)[:16],
             attached=bool(inside) or (side == nearest != NONE and layout.groups[side].text.endswith((":", "#"))),
             types=candidate.types,
@@ -134,19 +134,19 @@ def _page_contexts(layout: PageLayout, page: int) -> list[ValueContext]:
             right=right,
             top=top,
         )
-        value_contexts.append(value_context)
-    return value_contexts
+        contexts.append(described)
+    return contexts
 
 
 def value_contexts_of(layouts: Sequence[PageLayout]) -> dict[int, ValueContext]:
     """By index in `Evidence.candidates`. The middle of a long invoice is all rows, and is left out."""
-    value_contexts: dict[int, ValueContext] = {}
+    contexts: dict[int, ValueContext] = {}
     first, last = 0, len(layouts) - 1
     for n, layout in enumerate(layouts):
         if min(n, last - n) < _PAGES_AT_EACH_END:
-            value_contexts.update(enumerate(_page_contexts(layout, -1 if n == last > 0 else min(n, 1)), first))
+            contexts.update(enumerate(_page_contexts(layout, -1 if n == last > 0 else min(n, 1)), first))
         first += len(layout.candidates)
-    return value_contexts
+    return contexts
 
 
 class Agreement(NamedTuple):
@@ -165,22 +165,18 @@ class ContextTable:
 
     def __init__(self, layouts: Sequence[PageLayout]) -> None:
         found = value_contexts_of(layouts)
-        self._indexes, value_contexts = np.array(list(found)), list(found.values())
+        self._indexes, contexts = np.array(list(found)), list(found.values())
         self._columns = {
-            name: np.array([getattr(value_context, name) for value_context in value_contexts])
+            name: np.array([getattr(one, name) for one in contexts])
             for name in ValueContext._fields[len(_WEIGHTS) : -1]
         }
-        self._value_contexts, self._headed = (
-            value_contexts,
-            np.array([bool(value_context.heading) for value_context in value_contexts]),
-        )
-        self._followed = np.array([value_context.after.isalpha() for value_context in value_contexts])
+        self._contexts = contexts
+        self._headed = np.array([bool(one.heading) for one in contexts])
+        self._followed = np.array([one.after.isalpha() for one in contexts])
         self._codes: dict[str, dict[str, int]] = {}
         for name in _WEIGHTS:
             codes = self._codes[name] = {}
-            self._columns[name] = np.array(
-                [codes.setdefault(getattr(value_context, name), len(codes)) for value_context in value_contexts]
-            )
+            self._columns[name] = np.array([codes.setdefault(getattr(one, name), len(codes)) for one in contexts])
 
     def _equal(self, name: str, texts: list[str], scanned: bool) -> NDArray[np.bool_]:
         codes = self._codes[name]
@@ -195,31 +191,28 @@ class ContextTable:
         """Text on the left may run into a caption, which then has no exact match."""
         unmatched = ~same_caption.any(axis=1, keepdims=True) & ~same_caption.any(axis=0)
         for row, index in np.argwhere(likely & unmatched).tolist():
-            shorter, longer = sorted((taught[row].caption, self._value_contexts[index].caption), key=len)
+            shorter, longer = sorted((taught[row].caption, self._contexts[index].caption), key=len)
             same_caption[row, index] = len(shorter) >= _WHOLE_CAPTION and longer.endswith(shorter)
 
     def compare(self, taught: Sequence[ValueContext], fit: Fit, scanned: bool) -> Agreement:
-        mine = self._columns
-        equal = {
-            name: self._equal(name, [getattr(value_context, name) for value_context in taught], scanned)
-            for name in _WEIGHTS
-        }
-        left, right, top = np.array(
-            [fit.move(Place(value_context.left, value_context.right, value_context.top)) for value_context in taught]
-        ).T[:, :, None]
-        attached, types, page = np.array(
-            [(value_context.attached, value_context.types, value_context.page) for value_context in taught]
-        ).T[:, :, None]
-        offsets = left - mine["left"], right - mine["right"]
-        column = np.minimum.reduce([abs(offsets[0]), abs(offsets[1]), abs(sum(offsets)) / 2]) < ACROSS * (1 + scanned)
-        line = (abs(top - mine["top"]) < DOWN) & (page == mine["page"])
-        possible = (types & mine["types"]) > 0
+        columns = self._columns
+        equal = {name: self._equal(name, [getattr(one, name) for one in taught], scanned) for name in _WEIGHTS}
+        left, right, top = np.array([fit.move(Place(one.left, one.right, one.top)) for one in taught]).T[:, :, None]
+        attached, types, page = np.array([(one.attached, one.types, one.page) for one in taught]).T[:, :, None]
+        offsets = left - columns["left"], right - columns["right"]
+        column = np.minimum.reduce([abs(offsets[0]), abs(offsets[1]), abs(sum(offsets)) / 2]) < X_TOLERANCE * (
+            1 + scanned
+        )
+        line = (abs(top - columns["top"]) < Y_TOLERANCE) & (page == columns["page"])
+        possible = (types & columns["types"]) > 0
         in_setting = (column & line) | equal["over_caption"] | (equal["after"] & self._followed)
         self._add_run_ins(taught, equal["caption"], equal["caption_end"] & in_setting & (types != TEXT))
         # In a row of values under headings, the words on the left are just the neighbour's value.
-        headed = np.array([bool(value_context.heading) for value_context in taught])[:, None] & self._headed
-        reheaded = headed & ~equal["heading"] & (attached == 0) & ((right < mine["left"]) | (mine["right"] < left))
-        recaptioned = ((attached > 0) | mine["attached"]) & ~equal["caption"]
+        headed = np.array([bool(one.heading) for one in taught])[:, None] & self._headed
+        reheaded = (
+            headed & ~equal["heading"] & (attached == 0) & ((right < columns["left"]) | (columns["right"] < left))
+        )
+        recaptioned = ((attached > 0) | columns["attached"]) & ~equal["caption"]
         captioned = possible & ((equal["caption"] & ~reheaded) | (equal["heading"] & ~recaptioned))
         placed = possible & column & line & (equal["shape"] | (types == TEXT)) & ~recaptioned
         same_text = possible & equal["own"] & equal["after"]

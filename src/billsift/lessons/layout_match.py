@@ -13,14 +13,14 @@ from billsift.fields import DOCUMENT_TYPES
 from billsift.locales import word_set
 
 # How far apart two places may be and still count as one. Both are in page widths, as all places are.
-ACROSS = 0.008
-DOWN = 0.012
+X_TOLERANCE = 0.008
+Y_TOLERANCE = 0.012
 _PHRASE_WORDS = 4
-_FIRST_MARKS = 60
-_LAST_MARKS = 25
+_FIRST_PHRASES = 60
+_LAST_PHRASES = 25
 _LONG_PHRASE = 10
-_FIT_MARKS = 20
-_FEWEST_MARKS = 16
+_PHRASES_TO_FIT = 20
+_FEWEST_PHRASES = 16
 _MANY_PHRASES = 18
 _TITLE_ROWS = 12
 _TITLE_WORDS = 5
@@ -33,7 +33,7 @@ class Place(NamedTuple):
     top: float
 
 
-Marks = dict[str, Place]
+PhrasePlaces = dict[str, Place]
 
 
 class Fit(NamedTuple):
@@ -52,18 +52,18 @@ def group_tokens(layout: PageLayout, group: int) -> list[str]:
     return layout.tokens[layout.group_starts[group] : layout.group_ends[group]]
 
 
-def page_marks(layout: PageLayout) -> Marks:
+def fixed_phrases(layout: PageLayout) -> PhrasePlaces:
     """The words that open each group, up to a figure or colon. Rows that are mostly figures are passed over."""
     rows = layout.rows[:-1]
     figures = np.bincount(rows, ~layout.has_words[:-1]) > np.bincount(rows, layout.has_words[:-1])
-    marks: Marks = {}
+    places: PhrasePlaces = {}
     for index in np.flatnonzero(layout.has_words[:-1] & ~figures[rows]).tolist():
         phrase = "".join(takewhile(str.isalpha, group_tokens(layout, index)[:_PHRASE_WORDS]))
-        if len(phrase) > 2 and phrase not in marks:
+        if len(phrase) > 2 and phrase not in places:
             group, width = layout.groups[index], layout.page.width
-            marks[phrase] = Place(group.left / width, group.right / width, group.top / width)
-    found = list(marks.items())
-    return dict(found[:_FIRST_MARKS] + found[-_LAST_MARKS:])
+            places[phrase] = Place(group.left / width, group.right / width, group.top / width)
+    found = list(places.items())
+    return dict(found[:_FIRST_PHRASES] + found[-_LAST_PHRASES:])
 
 
 @cache
@@ -97,21 +97,21 @@ def misreadings(known: Iterable[str], seen: Collection[str]) -> dict[str, str]:
 
 
 def _fitted(pairs: list[tuple[Place, Place]]) -> Fit:
-    upper = pairs[:_FIT_MARKS]
+    upper = pairs[:_PHRASES_TO_FIT]
     ratios = [
         (b.left - d.left) / (a.left - c.left) for (a, b), (c, d) in combinations(upper, 2) if abs(a.left - c.left) > 0.2
     ]
     scale = min(max(median(ratios), 0.5), 2.0) if ratios else 1.0
     across = median(b.left - scale * a.left for a, b in upper)
-    return Fit(scale, across, median(b.top - scale * a.top for a, b in upper[: _FIT_MARKS // 2]))
+    return Fit(scale, across, median(b.top - scale * a.top for a, b in upper[: _PHRASES_TO_FIT // 2]))
 
 
 def _weight(phrase: str, first: Place, second: Place) -> float:
     """How much a shared phrase counts: more if it is long or in the same place, as that is seldom chance."""
     long = len(phrase) >= _LONG_PHRASE
-    if min(abs(first.left - second.left), abs(first.right - second.right)) > ACROSS:
+    if min(abs(first.left - second.left), abs(first.right - second.right)) > X_TOLERANCE:
         return 0.5 if long else 0.1
-    return 1.0 if abs(first.top - second.top) < DOWN else 0.9 if long else 0.5
+    return 1.0 if abs(first.top - second.top) < Y_TOLERANCE else 0.9 if long else 0.5
 
 
 def likeness(first: Mapping[str, Place], second: Mapping[str, Place], scanned: bool) -> tuple[float, Fit]:
@@ -125,7 +125,7 @@ def likeness(first: Mapping[str, Place], second: Mapping[str, Place], scanned: b
     fits = [Fit(), _fitted(list(shared.values()))] if scanned else [Fit()]
     weights = [sum(_weight(text, fit.move(a), b) for text, (a, b) in shared.items()) for fit in fits]
     # A few words in common prove little, however few the pages have.
-    size = max((len(first) * len(second)) ** 0.5, _FEWEST_MARKS)
+    size = max((len(first) * len(second)) ** 0.5, _FEWEST_PHRASES)
     # One program may print the same captions in other places, as on portrait and landscape paper.
     wording = len(shared) / size * min(sum(len(text) >= _LONG_PHRASE for text in shared) / _MANY_PHRASES, 1)
     return max(max(weights) / size, wording), fits[weights.index(max(weights))]

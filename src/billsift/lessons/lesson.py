@@ -15,14 +15,14 @@ from billsift.errors import UsageError
 from billsift.fields import FIELDS
 from billsift.invoice import Json
 from billsift.lessons.contexts import ValueContext
-from billsift.lessons.layout_match import Fit, Marks, Place, likeness, page_marks
+from billsift.lessons.layout_match import Fit, PhrasePlaces, Place, fixed_phrases, likeness
 
 LESSON_VERSION = 1
-# Among a cue's fields: one of the taxes whose sum is not printed.
+# Among the fields of a value context: one of the taxes whose sum is not printed.
 TAX_PART = "tax_part"
 # The least likeness at which a lesson applies: to its own issuer, and to another.
-ALIKE_FOR_ISSUER = 0.15
-ALIKE = 0.33
+LEAST_LIKENESS_FOR_ISSUER = 0.15
+LEAST_LIKENESS = 0.33
 _MOST_COMPARED = 16
 
 
@@ -31,11 +31,11 @@ class Lesson:
     """Words and places alone, so that it holds for any scorer. The bulky parts stay packed until it applies."""
 
     phrases: str = ""  # the fixed words of the first page
-    packed_places: str = "[]"
-    packed_cues: str = "[]"
+    packed_places: str = "[]"  # the place of each phrase
+    packed_cues: str = "[]"  # the value contexts; stored lessons use this key
     scanned: bool = False
     titles: str = ""
-    absent: str = ""
+    absent: str = ""  # the fields that the approved invoice lacked
     document_type: str | None = None
     date_order: str | None = None
     date_mark: str | None = None
@@ -45,7 +45,7 @@ class Lesson:
     issuer_details: str = ""
 
     @cached_property
-    def marks(self) -> Marks:
+    def phrase_places(self) -> PhrasePlaces:
         places = json.loads(self.packed_places)
         return {phrase: Place(*place) for phrase, place in zip(self.phrases.split(), places, strict=True)}
 
@@ -55,7 +55,7 @@ class Lesson:
 
     def not_found(self, given: Collection[str]) -> list[str]:
         """Of the fields that were `given` a value, those that this lesson could not place on the page."""
-        placed = {field for value_context in self.value_contexts for field in value_context.fields}
+        placed = {field for taught in self.value_contexts for field in taught.fields}
         placed |= {"tax"} if TAX_PART in placed else set()
         kept_as_text = {"vendor_name", "currency"}
         return [field for field in FIELDS if field in given and field not in placed | kept_as_text]
@@ -99,24 +99,24 @@ class Lessons:
     def __len__(self) -> int:
         return len(self.all)
 
-    def _shortlist(self, marks: Marks) -> list[int]:
+    def _shortlist(self, phrase_places: PhrasePlaces) -> list[int]:
         """Those that share most words, and the latest of those that share nearly as many."""
-        holders = [number for phrase in marks for number in self._with_phrase.get(phrase, ())]
+        holders = [number for phrase in phrase_places for number in self._with_phrase.get(phrase, ())]
         if not holders:
             return []
-        shares = np.bincount(holders, minlength=len(self.all)) / np.sqrt(self._sizes * len(marks))
+        shares = np.bincount(holders, minlength=len(self.all)) / np.sqrt(self._sizes * len(phrase_places))
         best = np.argsort(shares, kind="stable")[-_MOST_COMPARED:]
         latest = np.flatnonzero(shares >= 0.6 * shares.max())[-_MOST_COMPARED:]
-        return [number for number in np.union1d(best, latest).tolist() if shares[number] >= ALIKE_FOR_ISSUER]
+        return [number for number in np.union1d(best, latest).tolist() if shares[number] >= LEAST_LIKENESS_FOR_ISSUER]
 
     def matches(self, first_page: PageLayout) -> list[Match]:
         """The lessons that may be about an invoice that opens with this page, oldest first."""
-        marks, found = page_marks(first_page), []
-        for number in self._shortlist(marks):
+        phrase_places, found = fixed_phrases(first_page), []
+        for number in self._shortlist(phrase_places):
             lesson = self.all[number]
             scanned = lesson.scanned or first_page.page.source == "ocr"
-            found.append(Match(lesson, *likeness(lesson.marks, marks, scanned), scanned))
-        return [match for match in found if match.likeness >= ALIKE_FOR_ISSUER]
+            found.append(Match(lesson, *likeness(lesson.phrase_places, phrase_places, scanned), scanned))
+        return [match for match in found if match.likeness >= LEAST_LIKENESS_FOR_ISSUER]
 
     def applies_to(self, document: Document) -> bool:
         """False where no lesson can change what is extracted from the document, however it is split."""

@@ -20,7 +20,7 @@ from billsift.labels.labels import Label
 from billsift.lessons.apply import currency_marks
 from billsift.lessons.contexts import ValueContext, value_contexts_of
 from billsift.lessons.issuer import issuer_details
-from billsift.lessons.layout_match import page_marks, title_words
+from billsift.lessons.layout_match import fixed_phrases, title_words
 from billsift.lessons.lesson import TAX_PART, Lesson, pack, with_text
 from billsift.model.heads import CHOICES, ROLES
 from billsift.values.text import letters
@@ -28,7 +28,7 @@ from billsift.values.text import letters
 _MOST_PLACES = 12
 _MOST_REPEATS = 3
 _MOST_OTHER_CONTEXTS = 70
-_HEAD = 0.3  # page widths from the top
+_HEAD_HEIGHT = 0.3  # page widths from the top
 
 
 def _pointed_at(context: InvoiceContext, index: int, approved: FieldValue) -> bool:
@@ -60,44 +60,42 @@ def _tax_parts(context: InvoiceContext, truth: Invoice) -> list[int]:
     return np.flatnonzero(targets.roles[:, ROLES.index(TAX_PART)] == 1).tolist() if targets.summed_tax else []
 
 
-def _by_prominence(context: InvoiceContext, value_contexts: dict[int, ValueContext]) -> list[int]:
+def _by_prominence(context: InvoiceContext, surroundings: dict[int, ValueContext]) -> list[int]:
     """The head of the first page, then captioned values, then those in the emptiest rows."""
     crowding = np.bincount(context.rows)[context.rows].tolist()
 
     def rank(index: int) -> tuple[bool, bool, bool, int]:
-        value_context = value_contexts[index]
-        in_head = value_context.page == 0 and value_context.top < _HEAD
+        around = surroundings[index]
+        in_head = around.page == 0 and around.top < _HEAD_HEIGHT
         return (
             not in_head,
-            value_context.page == 1,
-            not (value_context.attached or value_context.heading),
+            around.page == 1,
+            not (around.attached or around.heading),
             0 if in_head else crowding[index],
         )
 
-    return sorted(value_contexts, key=rank)
+    return sorted(surroundings, key=rank)
 
 
-def _wording(value_context: ValueContext) -> tuple[str, ...]:
-    return value_context.caption, value_context.heading, value_context.before, value_context.after, value_context.shape
+def _wording(around: ValueContext) -> tuple[str, ...]:
+    return around.caption, around.heading, around.before, around.after, around.shape
 
 
-def _telling_places(context: InvoiceContext, value_contexts: dict[int, ValueContext], places: list[int]) -> list[int]:
+def _telling_places(context: InvoiceContext, surroundings: dict[int, ValueContext], places: list[int]) -> list[int]:
     """Where a table prints many values after the same words, one is the approved value only by chance."""
-    keys, types = {context.keys[index] for index in places}, value_contexts[places[0]].types
+    keys, types = {context.keys[index] for index in places}, surroundings[places[0]].types
     others = {
-        (value_context.caption, context.keys[i])
-        for i, value_context in value_contexts.items()
-        if value_context.caption and value_context.types == types
+        (around.caption, context.keys[i])
+        for i, around in surroundings.items()
+        if around.caption and around.types == types
     }
     uses = Counter(caption for caption, key in others if key not in keys)
-    telling = [
-        index for index in places if not uses[value_contexts[index].caption] or not value_contexts[index].attached
-    ]
+    telling = [index for index in places if not uses[surroundings[index].caption] or not surroundings[index].attached]
     worded_alike: Counter[tuple[str, ...]] = Counter()
     kept = []
     for index in telling or places:
-        worded_alike[_wording(value_contexts[index])] += 1
-        if worded_alike[_wording(value_contexts[index])] <= _MOST_REPEATS:
+        worded_alike[_wording(surroundings[index])] += 1
+        if worded_alike[_wording(surroundings[index])] <= _MOST_REPEATS:
             kept.append(index)
     return kept[:_MOST_PLACES]
 
@@ -106,27 +104,25 @@ def _chosen_contexts(
     context: InvoiceContext, places: dict[str, list[int]], absent: Collection[str]
 ) -> list[ValueContext]:
     """The values' cues, and those of the candidates that could be taken for a value."""
-    value_contexts = value_contexts_of(context.layouts)
-    order = _by_prominence(context, value_contexts)
-    held: dict[int, tuple[str, ...]] = defaultdict(tuple)
+    surroundings = value_contexts_of(context.layouts)
+    order = _by_prominence(context, surroundings)
+    fields_at: dict[int, tuple[str, ...]] = defaultdict(tuple)
     values: set[int] = set()
     for field, found in places.items():
         for index in found:
-            held[index] += (field,)
-        if ranked := [index for index in order if field in held.get(index, ())]:
-            values.update(_telling_places(context, value_contexts, ranked))
+            fields_at[index] += (field,)
+        if ranked := [index for index in order if field in fields_at.get(index, ())]:
+            values.update(_telling_places(context, surroundings, ranked))
     value_groups = {(context.page_of[index], context.candidates[index].group) for index in values}
     others: dict[tuple, ValueContext] = {}
     for index in order:
-        value_context = value_contexts[index]
+        around = surroundings[index]
         beside_value = (context.page_of[index], context.candidates[index].group) in value_groups
-        mistakable = (
-            value_context.types != TEXT or beside_value or ("vendor_name" in absent and value_context.page == 0)
-        )
-        # A zero under `Tax` is no sign that the tax is printed elsewhere.
-        if index not in held and mistakable and context.amounts.get(index) != 0:
-            others.setdefault((*_wording(value_context), value_context.types), value_context)
-    taught = [value_contexts[index]._replace(fields=held[index]) for index in sorted(values)]
+        mistakable = around.types != TEXT or beside_value or ("vendor_name" in absent and around.page == 0)
+        # A zero under `Tax` does not show that the tax is printed elsewhere.
+        if index not in fields_at and mistakable and context.amounts.get(index) != 0:
+            others.setdefault((*_wording(around), around.types), around)
+    taught = [surroundings[index]._replace(fields=fields_at[index]) for index in sorted(values)]
     return taught + list(others.values())[:_MOST_OTHER_CONTEXTS]
 
 
@@ -145,7 +141,7 @@ def teach(pages: Sequence[Page], truth: Invoice, fields: Collection[str] = FIELD
     layouts = with_text(map(PageLayout, pages))
     if not layouts:
         return Lesson()
-    context, marks = InvoiceContext(layouts), page_marks(layouts[0])
+    context, phrases = InvoiceContext(layouts), fixed_phrases(layouts[0])
     known = {field: truth.fields[field] for field in FIELDS if field in fields and field in truth.fields}
     texts = {field: str(approved.value) for field, approved in known.items() if approved.value is not None}
     places = {field: _places(context, field, known[field]) for field in CHOICES if field in known}
@@ -159,8 +155,8 @@ def teach(pages: Sequence[Page], truth: Invoice, fields: Collection[str] = FIELD
     date_order, date_mark = _date_habit(context, truth, places)
     details = [texts.get("vendor_tax_id", ""), texts.get("iban", ""), *texts.get("vendor_address", "").split(",")]
     return Lesson(
-        phrases=" ".join(marks),
-        packed_places=pack(marks.values()),
+        phrases=" ".join(phrases),
+        packed_places=pack(phrases.values()),
         packed_cues=pack(_chosen_contexts(context, places, absent)),
         scanned=layouts[0].page.source == "ocr",
         titles=" ".join(sorted(title_words(layouts[0]))),

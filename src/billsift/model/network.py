@@ -122,10 +122,10 @@ def _round(weights: Weights, number: int, state: Floats, graph: Graph, parts: Se
     sources = [(sets.reduce(np.maximum, message), sets.ids) for sets in graph.sets]
     sources += [(padded, graph.previous), (padded, graph.following)]
 
-    def heard(part: slice) -> list[Floats]:
+    def inputs_of_part(part: slice) -> list[Floats]:
         return [state[part], *(values.take(rows[part], axis=0) for values, rows in sources)]
 
-    return Round(state, message, *_layer(weights, f"update{number}", heard, parts))
+    return Round(state, message, *_layer(weights, f"update{number}", inputs_of_part, parts))
 
 
 def invoice_pass(

@@ -69,7 +69,7 @@ def extract_with_paper_method(model: LinearModel, pages: Sequence[Page], options
     if tokens is None:
         return without_text(numbers)
     chosen = choose(model, tokens, model.scores(tokens.features()))
-    found = {field: located(tokens.context, field, option, option.probability) for field, option in chosen.items()}
+    found = {field: located(tokens.context, field, best, best.probability) for field, best in chosen.items()}
     terms = chosen["payment_terms"].value
     return Invoice(
         pages=numbers,

@@ -13,7 +13,7 @@ from billsift.store.folder import Folder
 
 # Two exports at once would both take the invoices that are not exported yet.
 _ONE_AT_A_TIME = threading.Lock()
-_MARK = "UPDATE invoices SET export = ?, exported = (version = ?) WHERE id = ?"
+_MARK_EXPORTED = "UPDATE invoices SET export = ?, exported = (version = ?) WHERE id = ?"
 
 
 def create(folder: Folder, format: str, *, only_new: bool, by: str | None) -> Json:
@@ -28,7 +28,7 @@ def create(folder: Folder, format: str, *, only_new: bool, by: str | None) -> Js
         with folder.database.write() as db:
             db.execute("INSERT INTO exports VALUES (:id, :at, :by, :name, :invoices)", made)
             for invoice, version in written:
-                db.execute(_MARK, (id, version, invoice))
+                db.execute(_MARK_EXPORTED, (id, version, invoice))
                 history.record(db, invoice, "export", {"name": name}, by)
     return made
 

@@ -53,7 +53,7 @@ def update(db: Connection, id: int, invoice: Invoice, file: str | None, state: s
     if new == old:
         return
     db.execute("DELETE FROM signs WHERE invoice = ?", (id,))
-    db.executemany("INSERT INTO signs VALUES (?, ?, ?, ?, ?)", [(id, *sign) for sign in new])
+    db.executemany("INSERT INTO signs VALUES (?, ?, ?, ?, ?)", [(id, *row) for row in new])
     affected = {id}
     for key, _, approved, _ in new ^ old:
         later = "SELECT invoice FROM signs WHERE key = ? AND approved = 0 AND invoice > ?"

@@ -7,7 +7,7 @@ from typing import Literal
 
 from billsift.invoice import Json
 from billsift.store.database import Connection, scalar
-from billsift.store.review import SURE, Decision
+from billsift.store.review import WITHOUT_DOUBT, Decision
 from billsift.values.text import fold
 
 Only = Literal["review", "ok", "error", "duplicate", "iban_changed"]
@@ -67,7 +67,7 @@ def _item(row: Json) -> Json:
 
 def counts(db: Connection) -> Json:
     tests = {state: f"state = '{state}'" for state in ("waiting", "held", "approved", "rejected")}
-    tests |= {"ok": SURE, "unexported": "state = 'approved' AND exported = 0"}
+    tests |= {"ok": WITHOUT_DOUBT, "unexported": "state = 'approved' AND exported = 0"}
     return {name: scalar(db, f"SELECT count(*) FROM invoices WHERE {test}") for name, test in tests.items()}
 
 

@@ -43,7 +43,7 @@ class Reextractor:
         self._lock = threading.Lock()
         self._knowledge: Knowledge | None = None
         self._loaded: dict[int, Lesson] = {}
-        self._news: tuple[int, dict[int, Lessons]] = (0, {})
+        self._changes: tuple[int, dict[int, Lessons]] = (0, {})
 
     def knowledge(self) -> Knowledge:
         with self._lock, self._database.read() as db:
@@ -64,7 +64,7 @@ class Reextractor:
                 document = readings.load(db, member)
                 since = min(own for _, _, own in behind)
                 affected = document.pages and (
-                    since < 0 or self._news_between(db, since, generation).applies_to(document)
+                    since < 0 or self._changed_lessons(db, since, generation).applies_to(document)
                 )
                 found = _extract(db, self.knowledge().extractor, document, member) if affected else {}
                 renewed |= {id: found.get(pages) for id, pages, _ in behind}
@@ -73,10 +73,10 @@ class Reextractor:
     def _lesson(self, db: Connection, id: int) -> Lesson:
         return self._loaded.get(id) or lessons.load(db, id)
 
-    def _news_between(self, db: Connection, since: int, generation: int) -> Lessons:
-        until, by_start = self._news
+    def _changed_lessons(self, db: Connection, since: int, generation: int) -> Lessons:
+        until, by_start = self._changes
         if until != generation:
-            self._news = generation, (by_start := {})
+            self._changes = generation, (by_start := {})
         if since not in by_start:
             by_start[since] = Lessons([self._lesson(db, id) for id in lessons.changed_since(db, since)])
         return by_start[since]

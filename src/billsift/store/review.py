@@ -13,7 +13,7 @@ from billsift.store.errors import ConflictError, InvalidError
 from billsift.store.invoices import StoredInvoice
 
 Decision = Literal["waiting", "held", "approved", "rejected"]
-SURE = "state = 'waiting' AND status = 'ok' AND NOT flagged"
+WITHOUT_DOUBT = "state = 'waiting' AND status = 'ok' AND NOT flagged"
 
 
 class Edit(NamedTuple):
@@ -110,7 +110,7 @@ def _teach(db: Connection, stored: StoredInvoice, invoice: Invoice, approval: in
 def sure_invoices(db: Connection) -> list[int]:
     """The corrected ones come last, because their lessons put the others behind."""
     query = (
-        f"SELECT id FROM invoices WHERE {SURE} ORDER BY"
+        f"SELECT id FROM invoices WHERE {WITHOUT_DOUBT} ORDER BY"
         " EXISTS (SELECT 1 FROM events WHERE invoice = invoices.id AND kind IN ('correction', 'line_items')), id"
     )
     return [id for (id,) in db.execute(query)]
@@ -118,7 +118,7 @@ def sure_invoices(db: Connection) -> list[int]:
 
 def approve_unseen(db: Connection, id: int, revision: int, by: str | None) -> bool:
     """Approve an invoice with no doubt, no flag and no change after `revision`. It teaches only if it was corrected."""
-    query = f"SELECT version, generation FROM invoices WHERE id = ? AND version <= ? AND {SURE}"
+    query = f"SELECT version, generation FROM invoices WHERE id = ? AND version <= ? AND {WITHOUT_DOUBT}"
     row = db.execute(query, (id, revision)).fetchone()
     if row and history.corrections(history.events_of(db, id)):
         decide(db, Edit(id, row["version"], by), "approved")

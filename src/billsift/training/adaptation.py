@@ -29,7 +29,7 @@ class BeforeAndAfter(NamedTuple):
 
 
 class Learned(NamedTuple):
-    scorer: NeuralModel | None  # None leaves the lessons over whichever model is shipped
+    scorer: NeuralModel | None  # None: the lessons are applied on top of the shipped model
     lessons: list[Lesson]
     trial: BeforeAndAfter | None
 

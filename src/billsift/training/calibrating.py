@@ -21,8 +21,8 @@ from billsift.model.calibration import Calibration, Features
 
 _LEAST_MISTAKES = 30
 _LEAST_VENDORS = 100
-_STRENGTH = 1.0
-# These have few answers each, so they are held closer to zero.
+_INVERSE_REGULARISATION = 1.0
+# Features of a single field have few answers each, so they are regularised more.
 _PER_FIELD_SCALE = 0.4
 
 
@@ -49,7 +49,9 @@ def fit_calibration(seen: Sequence[Outcome], fallback: Calibration) -> Calibrati
         return fallback
     vectoriser = DictVectorizer(sparse=False)
     table = vectoriser.fit_transform([{n: v * _scale(n) for n, v in outcome.features.items()} for outcome in seen])
-    weights = LogisticRegression(C=_STRENGTH, fit_intercept=False, max_iter=1000).fit(table, right).coef_[0]
+    weights = (
+        LogisticRegression(C=_INVERSE_REGULARISATION, fit_intercept=False, max_iter=1000).fit(table, right).coef_[0]
+    )
     names = vectoriser.feature_names_
     return replace(
         fallback, weights={name: round(float(w) * _scale(name), 4) for name, w in zip(names, weights, strict=True)}
@@ -57,14 +59,14 @@ def fit_calibration(seen: Sequence[Outcome], fallback: Calibration) -> Calibrati
 
 
 class VendorChoice(NamedTuple):
-    features: NDArray[np.float64]  # options x SIGNS
+    features: NDArray[np.float64]  # hypotheses x FEATURES
     right: NDArray[np.bool_]
 
 
 def vendor_choices(analysis: Analysis, label: Label) -> list[VendorChoice]:
-    options, features = analysis.vendors
+    hypotheses, features = analysis.vendors
     accepted = label.fields.get("vendor_name")
-    right = np.array([bool(accepted and judge("vendor_name", accepted, option.value).right) for option in options])
+    right = np.array([bool(accepted and judge("vendor_name", accepted, one.value).right) for one in hypotheses])
     return [VendorChoice(features, right)] if right.any() else []
 
 

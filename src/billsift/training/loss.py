@@ -38,7 +38,7 @@ def _softmax(logits: Floats, sets: Sets) -> tuple[Floats, Floats]:
 
 
 def _competition(logits: Floats, grades: NDArray[np.int8], sets: Sets) -> tuple[float, Floats]:
-    """A column with no right option in a set is not labelled there, and costs nothing."""
+    """A column with no right answer in a set is not labelled there, and costs nothing."""
     everything, log_total = _softmax(logits, sets)
     loss, gradient = 0.0, np.zeros_like(logits)
     for grade, share in ((ACCEPTED, 1 - _BEST_SHARE), (BEST, _BEST_SHARE)):
@@ -52,8 +52,8 @@ def _competition(logits: Floats, grades: NDArray[np.int8], sets: Sets) -> tuple[
 def measure_loss(batch: Batch, page_logits: Floats, candidate_logits: Floats, invoice_logits: Floats) -> Loss:
     targets, fields = batch.targets, len(CHOICES)
     candidates, invoices = len(candidate_logits), len(targets)
-    # The options of each invoice: its candidates, then "absent", then "the sum of the taxes".
-    options = Sets(np.concatenate([batch.graph.invoices.ids, np.tile(np.arange(invoices), 2)]))
+    # The possible answers of each invoice: its candidates, then "absent", then "the sum of the taxes".
+    answers = Sets(np.concatenate([batch.graph.invoices.ids, np.tile(np.arange(invoices), 2)]))
     summed = np.full((invoices, fields), IMPOSSIBLE, dtype=candidate_logits.dtype)
     summed[:, _TAX] = invoice_logits[:, fields]
     choices = of_right_type(candidate_logits[:, :fields], batch.types, heads.CHOICE_TYPES)
@@ -64,8 +64,8 @@ def measure_loss(batch: Batch, page_logits: Floats, candidate_logits: Floats, in
     summed_grades = np.zeros((invoices, fields), dtype=np.int8)
     summed_grades[:, _TAX] = [BEST * target.summed_tax for target in targets]
     grades = np.vstack([*(t.choices for t in targets), *(t.absent for t in targets), summed_grades])
-    choice_loss, by_choice = _competition(np.vstack([choices, invoice_logits[:, :fields], summed]), grades, options)
-    page_loss, by_page = _competition(np.vstack([page_choices, page_others]), grades[:, heads.PAGE_COLUMNS], options)
+    choice_loss, by_choice = _competition(np.vstack([choices, invoice_logits[:, :fields], summed]), grades, answers)
+    page_loss, by_page = _competition(np.vstack([page_choices, page_others]), grades[:, heads.PAGE_COLUMNS], answers)
 
     possible = np.array([target.document_types for target in targets], dtype=np.int8).T * np.int8(BEST)
     type_loss, by_type = _competition(invoice_logits[:, fields + 1 :].T, possible, Sets(np.zeros(len(possible), int)))

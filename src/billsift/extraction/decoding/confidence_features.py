@@ -15,7 +15,7 @@ from billsift.values.terms import DISCOUNT_WORDS
 
 _IN_SUMS = ("total", "subtotal", "tax", "amount_due")
 _NEARLY_ALWAYS_THERE = ("invoice_number", "invoice_date", "total", "vendor_name")
-_SURE_OCR = 0.995
+_CERTAIN_OCR_CONFIDENCE = 0.995
 _SPANS_AROUND = 20
 
 
@@ -26,7 +26,7 @@ def _ocr_doubt(analysis: Analysis, places: tuple[int, ...]) -> float:
         candidate = context.candidates[index]
         words = context.group(index).words_in(candidate.start, candidate.end)
         best = max(best, min(word.confidence for word in words))
-    return max(logit(_SURE_OCR) - logit(best), 0.0) / 5
+    return max(logit(_CERTAIN_OCR_CONFIDENCE) - logit(best), 0.0) / 5
 
 
 def _dissent(analysis: Analysis) -> dict[str, float]:
@@ -52,7 +52,7 @@ def _cut_short(context: InvoiceContext, field: str, index: int) -> bool:
     return any(chosen.text in other.text and sum(map(str.isdigit, other.text)) > digits for other in longer)
 
 
-def _is_cued(analysis: Analysis, field: str) -> bool:
+def _is_expected(analysis: Analysis, field: str) -> bool:
     """Whether the page has what usually goes with a field that was found absent."""
     context = analysis.context
     if field == "po_number":
@@ -101,8 +101,8 @@ def confidence_features(analysis: Analysis) -> dict[str, Features]:
         if field in ("vendor_name", "currency", "document_type"):  # their odds do not come straight from the networks
             features[f"odds={field}"] = odds
         if best.value is None:
-            cued = float(_is_cued(analysis, field))
-            features |= {"absent": 1.0, "absent_but_cued": cued, "absent_odds_if_cued": odds * cued}
+            expected = float(_is_expected(analysis, field))
+            features |= {"absent": 1.0, "absent_but_cued": expected, "absent_odds_if_cued": odds * expected}
             features["absent_odds_if_illegible"] = odds * illegible
         elif field in CHOICES:
             features |= _value_features(analysis, field)

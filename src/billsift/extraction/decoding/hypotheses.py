@@ -91,9 +91,8 @@ def _tax_sums(context: InvoiceContext, scores: Scores) -> list[Hypothesis]:
         if len(used := tuple(index for part in way for index in part.places)) > 1:
             total = sum((part.value for part in way if isinstance(part.value, Decimal)), Decimal(0))
             sums.append(Hypothesis(total, math.prod(part.probability for part in way), used, derived=True))
-    whole = (
-        sum(hypothesis.probability for hypothesis in sums) + 0.02
-    )  # with no two taxes, there is no sum to believe in
+    # The added constant keeps an unlikely sum unlikely, even where it is the only one.
+    whole = sum(hypothesis.probability for hypothesis in sums) + 0.02
     likeliest = sorted(sums, key=lambda hypothesis: -hypothesis.probability)[:_MOST_TAX_SUMS]
     return [replace(hypothesis, probability=hypothesis.probability / whole) for hypothesis in likeliest]
 

@@ -14,7 +14,7 @@ from billsift.values.terms import parse_terms
 from billsift.vendors.identity import same_party
 
 Choice = Mapping[str, Hypothesis]
-# In natural-log odds.
+# What each agreement or conflict between fields adds to a combination, in natural-log odds.
 SUMS_HOLD = 4.0
 ROWS_HOLD = 1.0
 TERMS_HOLD = 1.5
@@ -62,7 +62,7 @@ def _decode_together(
     hypotheses: Mapping[str, list[Hypothesis]], evidence: Callable[[Choice], float]
 ) -> dict[str, list[Hypothesis]]:
     tried = {
-        field: [o for o in found[:_MOST_TRIED] if o.probability > _WORTH_TRYING] or found[:1]
+        field: [one for one in found[:_MOST_TRIED] if one.probability > _WORTH_TRYING] or found[:1]
         for field, found in hypotheses.items()
     }
     while math.prod(map(len, tried.values())) > _MOST_COMBINATIONS:
@@ -77,9 +77,11 @@ def _decode_together(
             marginals[field][rank] += weight
     result = {}
     for field, found in tried.items():
-        # The options that were tried share out what they had between them; the rest keep theirs.
+        # The hypotheses that were tried share out what they had between them; the rest keep theirs.
         scale = sum(hypothesis.probability for hypothesis in found) / sum(marginals[field])
-        weighed = [replace(o, probability=weight * scale) for o, weight in zip(found, marginals[field], strict=True)]
+        weighed = [
+            replace(one, probability=weight * scale) for one, weight in zip(found, marginals[field], strict=True)
+        ]
         result[field] = sorted(
             weighed + hypotheses[field][len(found) :], key=lambda hypothesis: -hypothesis.probability
         )

@@ -27,7 +27,7 @@ _AT_OTHER_AMOUNT = 4.0
 _ELSEWHERE = 1.5
 _HOME_COUNTRY = 0.6
 _NONE_PRINTED = 0.15
-_DOUBT = 0.03
+_UNASSIGNED_WEIGHT = 0.03
 _ISSUER_ADDRESS = 4
 _MOST_PLACES = 3
 _EURO_SINCE = date(2002, 1, 1)
@@ -159,6 +159,6 @@ def currency_hypotheses(
     for code, count in home.items():
         if not (code == "EUR" and isinstance(issued, date) and issued < _EURO_SINCE):
             votes[code] += _HOME_COUNTRY * unmarked * count**2 / home.total()
-    whole = sum(votes.values()) + _DOUBT
+    whole = sum(votes.values()) + _UNASSIGNED_WEIGHT
     ranked = sorted(votes.items(), key=lambda vote: -vote[1])
     return [Hypothesis(code, weight / whole, decoded["total"][0].places[:1], derived=True) for code, weight in ranked]

@@ -18,10 +18,10 @@ from billsift.values.amounts import as_money
 _CELL_REACH = 2.4  # in lines
 _DESCRIPTION_REACH = 12.0  # in lines
 _SAME_LINE = 0.5  # in lines
-_PRODUCT_HOLDS = 20.0  # as factors on the odds
-_SUM_HOLDS = 200.0  # as factors on the odds
+_PRODUCT_FACTOR = 20.0  # as factors on the odds
+_SUM_FACTOR = 200.0  # as factors on the odds
 _MOST_DOUBTFUL = 8
-_DESCRIPTION = 0.25
+_LEAST_DESCRIPTION_PROBABILITY = 0.25
 _WORD = re.compile(r"[^\W\d_]")
 
 
@@ -46,7 +46,7 @@ def _anchors(context: InvoiceContext, probabilities: Floats, totals: Values) -> 
     likeliest = sum((amount(line, 0) for line in range(len(ways))), Decimal(0))
     changed: tuple[int, ...] = ()
     if rows_hold(totals, likeliest) is False:
-        best = 1 / _SUM_HOLDS
+        best = 1 / _SUM_FACTOR
         for lines_changed in (c for size in (1, 2, 3, 4) for c in combinations(open_lines, size)):
             odds = math.prod(ways[line][1][0] / ways[line][0][0] for line in lines_changed)
             if odds > best and rows_hold(totals, likeliest + sum(amount(n, 1) - amount(n, 0) for n in lines_changed)):
@@ -80,7 +80,7 @@ def _factors(
         if context.overlap(quantity, price) or context.overlap(quantity, anchor):
             return 0.0
         holds = product_holds(*(context.amounts[index] for index in (quantity, price, anchor)))
-        return of_quantity * of_price * (_PRODUCT_HOLDS if holds and price != anchor else 1.0)
+        return of_quantity * of_price * (_PRODUCT_FACTOR if holds and price != anchor else 1.0)
 
     choices = ([*found, (None, 1 - found[0][1] if found else 1.0)] for found in (quantities, prices))
     (quantity, _), (price, _) = max(product(*choices), key=odds)
@@ -89,7 +89,9 @@ def _factors(
 
 def _descriptions(context: InvoiceContext, anchors: list[int], probabilities: Floats) -> list[list[int]]:
     """Share the lines of description out: at a clear gap between two rows, or else as the first row has them."""
-    likely = [i for i in np.flatnonzero(probabilities > _DESCRIPTION).tolist() if context.is_whole_group(i)]
+    likely = [
+        i for i in np.flatnonzero(probabilities > _LEAST_DESCRIPTION_PROBABILITY).tolist() if context.is_whole_group(i)
+    ]
     likely.sort(key=lambda index: context.levels[index])
     levels, lines = context.levels[anchors], context.levels[likely]
     leading = int(((lines < levels[0] - _SAME_LINE) & (lines > levels[0] - 4) & (probabilities[likely] > 0.5)).sum())

@@ -54,7 +54,7 @@ def reweigh(
     hypotheses: list[Hypothesis], features: NDArray[np.float64], weights: Mapping[str, float]
 ) -> list[Hypothesis]:
     logits = features @ [weights.get(name, 0.0) for name in FEATURES]
-    weighed = [replace(o, probability=float(share)) for o, share in zip(hypotheses, softmax(logits), strict=True)]
+    weighed = [replace(one, probability=float(share)) for one, share in zip(hypotheses, softmax(logits), strict=True)]
     return sorted(weighed, key=lambda hypothesis: -hypothesis.probability)
 
 

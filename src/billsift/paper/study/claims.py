@@ -89,6 +89,6 @@ _CLAIMS: dict[str, Callable[[Json], Finding]] = {
 def judge_claims(results: Json) -> list[Json]:
     findings = {claim: find(results) for claim, find in _CLAIMS.items()}
     return [
-        {"claim": claim, "verdict": verdict(margins), "evidence": context}
-        for claim, (margins, context) in findings.items()
+        {"claim": claim, "verdict": verdict(margins), "evidence": evidence}
+        for claim, (margins, evidence) in findings.items()
     ]

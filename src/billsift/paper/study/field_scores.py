@@ -42,7 +42,7 @@ def paper_scores(
         features = list(tokens.features()) if tokens else []
         for name, by_fold in models.items():
             chosen = choose(by_fold[home], tokens, by_fold[home].scores(features)) if tokens else {}
-            answers[name].append({field: option.value for field, option in chosen.items()})
+            answers[name].append({field: best.value for field, best in chosen.items()})
     return {name: score_answers(labels, found) for name, found in answers.items()}
 
 
