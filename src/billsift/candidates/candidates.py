@@ -15,7 +15,7 @@ from billsift.values.text import remembered
 
 
 class Type(IntEnum):
-    """Bit flags: `1234` is both an amount and an identifier."""
+    """The kinds of value that a span can be. They are bit flags: `1234` is both an amount and an identifier."""
 
     AMOUNT = 1
     DATE = 2
@@ -25,13 +25,15 @@ class Type(IntEnum):
 
 
 AMOUNT, DATE, IDENTIFIER, TERMS, TEXT = (int(flag) for flag in Type)
-_PROSE_WORDS = 14
+_PROSE_WORDS = 14  # a part of a line with more words is prose, not a name
 _DIGIT = re.compile(r"\d")
 _PLAIN_AMOUNT = re.compile(rf"[$€£]?{MONEY.pattern}")
 
 
 @dataclass(slots=True)
 class Candidate:
+    """A span of a word group that can be a value. `start` and `end` index the group's text."""
+
     group: int
     start: int
     end: int
@@ -42,7 +44,7 @@ class Candidate:
 
     @property
     def wraps(self) -> bool:
-        """Its text goes on in the line beneath its group."""
+        """Whether its text goes on in the line beneath its group."""
         return len(self.text) > self.end - self.start
 
 
@@ -74,7 +76,7 @@ def _figures(text: str) -> list[_Span]:
 
 
 def _merged(spans: list[_Span]) -> list[_Span]:
-    """In order, and one for each extent. Of two readings of one type, the later stays."""
+    """Sort the spans, and merge those of one extent. Of two readings of one type, the later stays."""
     if len(spans) < 2:
         return spans
     found: dict[tuple[int, int], _Span] = {}
@@ -113,7 +115,7 @@ def _terms(text: str, following: str) -> list[_Span]:
 
 
 def find_candidates(group: int, text: str, tokens: Sequence[str], following: str = "") -> list[Candidate]:
-    """`following` is the line beneath, where a phrase or a name may go on."""
+    """Find the candidates in one group's text. `following` is the line beneath, where a phrase or a name may go on."""
     spans, length = _spans_within(text), len(text)
     more = [] if CORE_WORDS.isdisjoint(tokens) else _terms(text, following)
     if following:

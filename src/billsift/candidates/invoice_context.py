@@ -23,6 +23,11 @@ from billsift.values.terms import parse_terms
 
 
 class InvoiceContext:
+    """All candidates of an invoice, with the decimal mark and date order that its pages support.
+
+    Candidates are numbered through the pages, and each `index` here is such a number.
+    """
+
     def __init__(self, layouts: Sequence[PageLayout], forced_order: str | None = None) -> None:
         self.layouts = layouts
         self.candidates = [candidate for layout in layouts for candidate in layout.candidates]
@@ -54,7 +59,7 @@ class InvoiceContext:
         self.key_numbers = np.array([numbers.setdefault(key, len(numbers)) for key in self.keys], dtype=np.intp)
 
     def _key(self, index: int) -> Decimal | date | str:
-        """What repeats of one value share."""
+        """A key that is equal for all repeats of one value."""
         candidate = self.candidates[index]
         if candidate.date:
             return self.dates[index]
@@ -77,6 +82,7 @@ class InvoiceContext:
         return self.candidates[index].text == self.group(index).text
 
     def overlap(self, first: int, second: int) -> bool:
+        """Whether two candidates share characters of one group."""
         a, b = self.candidates[first], self.candidates[second]
         return a.group == b.group and a.start < b.end and b.start < a.end and self.layout(first) is self.layout(second)
 
@@ -97,6 +103,7 @@ class InvoiceContext:
         return np.unique(np.concatenate(keys), return_inverse=True)[1]
 
     def value(self, index: int, kind: Kind) -> Value:
+        """The candidate read as a value of this kind."""
         if kind == "amount":
             return as_money(self.amounts[index])
         return self.dates[index] if kind == "date" else self.candidates[index].text

@@ -17,11 +17,14 @@ from billsift.values.ocr_slips import mend
 CandidateFinder = Callable[[int, str, Sequence[str], str], list[Candidate]]
 _DIGIT = re.compile(r"\d")
 GROUP_START = "^"
-_TRUSTED_OCR_CONFIDENCE = 0.95
+_TRUSTED_OCR_CONFIDENCE = 0.95  # a word below this is mended as an unsure one
 
 
 class PageLayout:
-    """Arrays over groups have one more entry, empty, so that they can be indexed by NONE."""
+    """A page's word groups, tokens and candidates, with the neighbours of each.
+
+    Arrays over groups have one more entry, empty, so that they can be indexed by NONE.
+    """
 
     def __init__(self, page: Page, find: CandidateFinder = find_candidates) -> None:
         self.page = page
@@ -49,6 +52,7 @@ class PageLayout:
         return [texts[index] for index in np.where(alike[first], later[first], NONE).tolist()]
 
     def _collect(self, find: CandidateFinder) -> None:
+        """Find the tokens and candidates of each group, with their ranges and boxes."""
         self.tokens: list[str] = []
         self.candidates: list[Candidate] = []
         groups = self.groups
@@ -100,6 +104,7 @@ class PageLayout:
         return np.array([word.left + word.right for word in words])[word_ends.searchsorted(offsets, "right")] / 2
 
     def _relate(self) -> None:
+        """Find the neighbours, caption and heading of each candidate."""
         count, boxes = len(self.groups), self.group_boxes
         heights = boxes[:, 3] - boxes[:, 1]
         self.line_height = max(float(np.sort(heights)[(count + 1) // 2]), 1e-3)

@@ -72,7 +72,10 @@ def stem(word: str) -> str:
 
 
 def token_features(token: str) -> list[str]:
-    """The stem first, then character n-grams, which survive OCR errors, compounds and unseen abbreviations."""
+    """A token's feature names: its stem, then character n-grams.
+
+    The n-grams survive OCR errors, compounds and unseen abbreviations.
+    """
     if token[0].isdecimal():
         return [f"word={token}", f"word=<digits{len(token)}>"]
     if len(token) < 2 or not token.isalpha():

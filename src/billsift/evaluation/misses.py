@@ -28,6 +28,7 @@ def _was_read(analysis: Analysis, field: str, wanted: Value) -> bool:
 
 
 def cause_of_miss(analysis: Analysis | None, field: str, accepted: Accepted) -> Cause:
+    """The step that lost the right value: reading, finding candidates, ranking or decoding."""
     if analysis is None:
         return "reading"
     if field == "currency":

@@ -38,6 +38,8 @@ class Trial(NamedTuple):
 
 @dataclass
 class Summary:
+    """Counts over many trials. `accepted` counts the invoices marked `ok`."""
+
     fields: dict[str, Tally] = field(default_factory=lambda: defaultdict(Tally))
     files: int = 0
     all_right: int = 0
@@ -58,6 +60,7 @@ def _judged(label: Label, invoices: list[Invoice], analyse: Callable[[], Analysi
 
 
 def try_label(extractor: Extractor, label: Label) -> Trial:
+    """Extract one labelled invoice, and find its misses and their causes."""
     try:
         with faults_as_unreadable():
             document = read_labelled(label, extractor.options)
@@ -76,7 +79,7 @@ def _try_in_worker(model: str | None, options: Options, label: Label) -> Trial:
 
 
 def try_labels(model: str | None, labels: Sequence[Label], options: Options) -> list[Trial]:
-    """On all cores. A file that crashes its worker has missed every value."""
+    """Try each label, on all cores. A file that crashes its worker has missed every value."""
     with Pool() as pool:
         results = pool.map(partial(_try_in_worker, model, options), labels)
         return [

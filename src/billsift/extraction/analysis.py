@@ -42,6 +42,8 @@ class ScoredPage(NamedTuple):
 
 @dataclass
 class Analysis:
+    """The scores and hypotheses of one invoice, each field's likeliest first."""
+
     context: InvoiceContext
     scores: Scores
     ranked: dict[str, list[Hypothesis]]  # by the scorer alone

@@ -13,8 +13,8 @@ from billsift.model.calibration import Calibration
 from billsift.reasons import AMBIGUOUS_DATE, NO_TEXT, TITLE_DIFFERS, Reason
 
 _MOST_ALTERNATIVES = 3
-_LEAST_ALTERNATIVE = 0.002
-_OTHER_ORDER_SHARE = 0.3
+_LEAST_ALTERNATIVE = 0.002  # the least confidence at which one is offered
+_OTHER_ORDER_SHARE = 0.3  # of an ambiguous date's confidence, which goes to its other reading
 
 
 def located(
@@ -24,6 +24,7 @@ def located(
     confidence: float,
     alternatives: tuple[FieldValue, ...] = (),
 ) -> FieldValue:
+    """A hypothesis as a field value, with the text, page and box where it is printed."""
     if hypothesis.value is None or not hypothesis.places:
         source: Source | None = None if hypothesis.value is None else "derived"
         return FieldValue(hypothesis.value, confidence, source=source, alternatives=alternatives)
@@ -80,6 +81,7 @@ def _title_doubts(analysis: Analysis) -> Iterator[Reason]:
 
 
 def without_text(pages: tuple[int, ...]) -> Invoice:
+    """The result for pages on which no text was found."""
     return Invoice(pages=pages, document_type="other", reasons=(NO_TEXT.about(None, "no text was found"),))
 
 

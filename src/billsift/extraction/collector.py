@@ -7,7 +7,10 @@ from contextlib import contextmanager
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Each collection walks all that was built so far, so a long document's time would grow faster than its pages."""
+    """Switch the cycle collector off for the length of the block.
+
+    Each collection walks all that was built so far, so a long document's time would grow faster than its pages.
+    """
     was_running = gc.isenabled()
     gc.disable()
     try:

@@ -7,7 +7,7 @@ from billsift.model.heads import CHOICES
 from billsift.model.neural import NeuralModel
 
 _MOST_REASONS = 4
-_LEAST_WEIGHT = 0.2
+_LEAST_WEIGHT = 0.2  # in log odds
 
 
 def strongest_context(model: NeuralModel, analysis: Analysis) -> dict[str, list[tuple[str, float]]]:

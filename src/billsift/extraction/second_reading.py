@@ -10,8 +10,8 @@ from billsift.validation.checks import sums_hold
 
 _IN_SUMS = ("total", "subtotal", "tax")
 _CHECKED = (*_IN_SUMS, "invoice_number", "invoice_date", "due_date", "po_number", "amount_due")
-_TRUSTED_OCR_CONFIDENCE = 0.97
-_DISPUTED_CONFIDENCE = 0.7
+_TRUSTED_OCR_CONFIDENCE = 0.97  # a word below this is read again
+_DISPUTED_CONFIDENCE = 0.7  # a dispute lowers a word's confidence no further than this
 _MOST_WORDS = 8
 
 

@@ -28,6 +28,8 @@ INVOICE_RULES: dict[str, Callable[[InvoiceContext], Columns]] = {
 
 
 class Numbers(NamedTuple):
+    """Named numeric features."""
+
     names: tuple[str, ...]
     values: NDArray[np.float32]  # candidates x names
 
@@ -53,6 +55,8 @@ class Links(NamedTuple):
 
 
 class InvoiceBag(NamedTuple):
+    """The features and links that relate each candidate to the rest of its invoice."""
+
     numbers: Numbers
     links: Links
 

@@ -12,11 +12,13 @@ Ranges = tuple[Indexes, Indexes]
 
 
 def _head(layout: PageLayout, groups: Indexes, count: int) -> Ranges:
+    """The first `count` tokens of each of these groups."""
     starts = layout.group_starts[groups]
     return starts, np.minimum(starts + count, layout.group_ends[groups])
 
 
 def _tail(layout: PageLayout, groups: Indexes, count: int) -> Ranges:
+    """The last `count` tokens of each of these groups."""
     ends = layout.group_ends[groups]
     return np.maximum(ends - count, layout.group_starts[groups]), ends
 
@@ -82,5 +84,5 @@ RULES: dict[str, Callable[[PageLayout], Ranges]] = {
 
 
 def context_ranges(layout: PageLayout) -> NDArray[np.int32]:
-    """Candidates x rules x (start, end)."""
+    """The token range that each rule gives each candidate: candidates x rules x (start, end)."""
     return np.array([rule(layout) for rule in RULES.values()], dtype=np.int32).transpose(2, 0, 1)

@@ -19,6 +19,7 @@ _NAMES = ("name_like", "legal_form", "capitalised", "in_web_address", "is_web_ad
 
 
 def naming(context: InvoiceContext) -> Columns:
+    """How much each text looks like a company's name: its form, its repeats and the web addresses it fits."""
     lower = context.text.lower()
     if len(lower) > _SEARCHED_CHARACTERS:
         lower = lower[: _SEARCHED_CHARACTERS // 2] + lower[-_SEARCHED_CHARACTERS // 2 :]

@@ -11,6 +11,7 @@ Columns = dict[str, Any]  # a number or truth value for each candidate
 
 
 def position(layout: PageLayout) -> Columns:
+    """Where each candidate stands, how large its type is, and how crowded its row."""
     left, top, right, bottom = layout.boxes.T
     boxes = layout.group_boxes[:-1]
     (x0, y0), (x1, y1) = boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)

@@ -7,7 +7,7 @@ from billsift.candidates.invoice_context import InvoiceContext
 from billsift.features.placement import Columns
 from billsift.values.date_order import USUAL_TERMS
 
-_USUAL_RATES = (5, 5.5, 6, 7, 8, 9, 10, 12, 13, 15, 16, 18, 19, 20, 21, 22, 23, 25)
+_USUAL_RATES = (5, 5.5, 6, 7, 8, 9, 10, 12, 13, 15, 16, 18, 19, 20, 21, 22, 23, 25)  # of tax, in per cent
 _BEYOND = np.array([np.inf])
 _PAIRS = np.triu_indices(5, 1)  # of the five figures before one in its row
 _MOST_COMPARED = 48  # sums are sought among this many amounts, so that long tables stay fast
@@ -21,16 +21,18 @@ def _spread(columns: Columns, indexes: NDArray[np.intp], count: int, where: NDAr
 
 
 def _distinct(values: NDArray[np.float64]) -> NDArray[np.float64]:
-    """For so few values, quicker than `np.unique`, which also imports `numpy.ma`."""
+    """The distinct values, sorted. For so few it is quicker than `np.unique`, which also imports `numpy.ma`."""
     return np.array(sorted(set(values.tolist())), dtype=np.float64)
 
 
 def _among(values: NDArray[np.float64], ordered: NDArray[np.float64], tolerance: float = 1.01) -> NDArray[np.bool_]:
+    """Whether each value is within the tolerance of one in the sorted array."""
     padded = np.concatenate((ordered, _BEYOND))
     return padded.take(padded.searchsorted(values - tolerance)) <= values + tolerance
 
 
 def repetition(context: InvoiceContext) -> Columns:
+    """How often each value is printed, whether this is its first place, and on which page."""
     _, firsts, counts = np.unique(context.key_numbers, return_index=True, return_counts=True)
     pages = context.page_of
     return {
@@ -42,7 +44,10 @@ def repetition(context: InvoiceContext) -> Columns:
 
 
 def arithmetic(context: InvoiceContext) -> Columns:
-    """Amounts are compared in cents and without their signs."""
+    """How each amount relates to the others: as a sum, a part, a tax or a product.
+
+    Amounts are compared in cents and without their signs.
+    """
     indexes = np.fromiter(context.amounts, dtype=np.intp)
     printed = [c.amount for c in context.candidates if c.amount]
     cents = np.abs(np.fromiter(map(float, context.amounts.values()), np.float64)) * 100
@@ -121,7 +126,7 @@ def _sequences(
 
 
 def _column_sums(columns: NDArray[np.intp], cents: NDArray[np.float64]) -> Columns:
-    """Figures under one heading."""
+    """Each figure's place in its column, and whether it is the sum of those above it."""
     order = np.argsort(columns, kind="stable")
     before = np.cumsum(cents[order]) - cents[order]
     first = np.searchsorted(columns[order], columns[order])
@@ -139,6 +144,7 @@ def _column_sums(columns: NDArray[np.intp], cents: NDArray[np.float64]) -> Colum
 
 
 def calendar(context: InvoiceContext) -> Columns:
+    """How each date relates to the others: its order, and whether a payment term lies between them."""
     days = np.array([day.toordinal() for day in context.dates.values()], dtype=np.float64)
     distinct = _distinct(days)
     own, usual = days[:, None], np.array(sorted(USUAL_TERMS))

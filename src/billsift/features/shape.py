@@ -14,6 +14,7 @@ _SPACE = ord(" ")
 
 
 def own_type(layout: PageLayout) -> Columns:
+    """The types of each candidate, and the form of its amount."""
     flags = np.zeros((len(layout.candidates), 4), dtype=bool)
     amounts = {index: candidate.amount for index, candidate in enumerate(layout.candidates) if candidate.amount}
     if amounts:
@@ -27,6 +28,7 @@ def own_type(layout: PageLayout) -> Columns:
 
 
 def shape(layout: PageLayout) -> Columns:
+    """The kinds of character in each candidate, its length, and what adjoins it in its group."""
     codes = np.frombuffer(f"\n{layout.text}\n".encode("utf-32-le", "replace"), dtype=np.uint32)
     offsets = np.cumsum([1, *(len(group.text) + 1 for group in layout.groups)])
     spans = [[c.start for c in layout.candidates], [c.end for c in layout.candidates]]

@@ -15,14 +15,16 @@ from billsift.labels.row_alignment import UNKNOWN, align_rows
 from billsift.model.heads import CHOICE_TYPES, CHOICES, ROLE_TYPES, ROLES
 from billsift.values.text import letters
 
-ACCEPTED = 1
-BEST = 2
+ACCEPTED = 1  # the grade of an answer that counts as right
+BEST = 2  # the grade of the label's first reading, in its exact span
 _TAX_PART = ROLES.index("tax_part")
 _ADDRESS_LINE = ROLES.index("address_line")
 
 
 @dataclass(slots=True)
 class Targets:
+    """The right answers for one invoice, in the shape of the network's outputs."""
+
     choices: NDArray[np.int8]  # candidates x CHOICES: 0, ACCEPTED or BEST
     absent: NDArray[np.int8]  # CHOICES, likewise
     summed_tax: bool
@@ -70,6 +72,7 @@ def _tax_parts(context: InvoiceContext, label: Label, printed: bool) -> list[Dec
 
 
 def align(context: InvoiceContext, label: Label) -> Targets:
+    """Turn a label into training targets, by finding the candidates that print its values."""
     count = len(context.candidates)
     choices, absent = np.zeros((count, len(CHOICES)), dtype=np.int8), np.zeros(len(CHOICES), dtype=np.int8)
     unmatched = []

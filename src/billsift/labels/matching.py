@@ -22,8 +22,8 @@ _MONTH_END = re.compile(
 )
 _LEGAL_FORMS = re.compile(rf"\b(?:{any_of(words('scoring.legal_forms'))})\b", re.IGNORECASE)
 _FIGURE_WITH_WORD = re.compile(r"\d.*[a-z]{3}|[a-z]{3}.*\d")
-_EXTRA_TERMS_LETTERS = 40
-_DESCRIPTION_SHARE = 0.6
+_EXTRA_TERMS_LETTERS = 40  # how much longer than the label the extracted terms may be
+_DESCRIPTION_SHARE = 0.6  # of the label's words, which the description must have
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +39,7 @@ class Tally:
 
     @property
     def right(self) -> bool:
-        """Nothing was wrong or missed. So it is for a field that is rightly absent."""
+        """Whether nothing was wrong or missed, as for a field that is rightly absent."""
         return not (self.fp or self.fn)
 
     @property
@@ -132,7 +132,7 @@ def same(field: str, wanted: Value, got: Value) -> bool:
 
 
 def judge(field: str, accepted: Accepted, got: Value | None) -> Tally:
-    """One answer against the accepted readings. A wrong value is both a false positive and a false negative."""
+    """Compare one answer with the accepted readings. A wrong value is a false positive and a false negative."""
     if field == "tax":  # a zero tax and no tax are the same
         accepted, got = tuple(value or None for value in accepted), got or None
     missed = int(None not in accepted)
@@ -149,14 +149,17 @@ def _describes(wanted: Value | None, got: str | None) -> bool:
 
 
 def same_row(row: Mapping[str, Accepted], item: LineItem) -> bool:
-    """The labelled figures agree, and the description holds most of the label's words."""
+    """Whether the labelled figures agree, and the description has most of the label's words."""
     return all(judge(cell, row[cell], getattr(item, cell)).right for cell in _ROW_FIGURES if cell in row) and any(
         _describes(wanted, item.description) for wanted in row.get("description", (None,))
     )
 
 
 def judge_rows(label_rows: Sequence[Mapping[str, Accepted]], items: Sequence[LineItem]) -> Tally:
-    """Each labelled row takes the first item that matches it and is still free."""
+    """Count the right, surplus and missed line items.
+
+    Each labelled row takes the first item that matches it and is still free.
+    """
     free = list(items)
     for row in label_rows:
         for index, item in enumerate(free):

@@ -9,7 +9,7 @@ Indexes = NDArray[np.intp]
 NONE = -1
 # Groups come in reading order, so neighbours are sought in a window, and time grows with the page, not its square.
 _GROUPS_AT_ONCE = 96
-_WINDOW_MARGIN = 96
+_WINDOW_MARGIN = 96  # groups searched before and after those
 
 
 class Neighbours(NamedTuple):

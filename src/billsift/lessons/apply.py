@@ -30,6 +30,8 @@ _MOST_APPLIED = 12
 
 
 class KnownValue(NamedTuple):
+    """A value that lessons know of an issuer, whether or not this invoice prints it."""
+
     value: str
     places: tuple[int, ...] = ()  # the candidates that print it
     derived: bool = False
@@ -43,7 +45,10 @@ class _Applied(NamedTuple):
 
 
 def _same_issuer(match: Match, agreement: Agreement, printed: str) -> bool:
-    """The name must stand where it stood: elsewhere it may be the customer's."""
+    """Whether the invoice is from the lesson's issuer, by its name or else by its other details.
+
+    The name counts only under the same caption or in the same place: elsewhere it may be the customer's.
+    """
     named = contexts_with(match.lesson, "vendor_name")
     if (agreement.same_text & (agreement.captioned | agreement.placed))[named].any():
         return True
@@ -51,6 +56,7 @@ def _same_issuer(match: Match, agreement: Agreement, printed: str) -> bool:
 
 
 def _apply(applied: _Applied, context: InvoiceContext, scores: Scores) -> None:
+    """Adjust the scores in place by one lesson."""
     lesson, agreement, same_issuer, same_title = applied
     found = {field for taught in lesson.value_contexts for field in taught.fields}
     absent = lesson.absent.split()
@@ -69,7 +75,7 @@ def _apply(applied: _Applied, context: InvoiceContext, scores: Scores) -> None:
 
 
 def currency_marks(context: InvoiceContext, total: int | None) -> str:
-    """The signs and codes at the total, then all others."""
+    """The currency symbols and codes at the total, then all on the invoice, as one text to compare."""
     at_total = [] if total is None else find_marks(context.group(total).text)
     return " ".join([*at_total, "/", *sorted(set(find_marks(context.text)))])
 
@@ -93,7 +99,7 @@ class AppliedLessons:
         self._applied = sorted(self._applied, key=lambda a: (a.same_issuer, a.same_title))[-_MOST_APPLIED:]
 
     def _of_issuer(self) -> list[Lesson]:
-        """Latest first."""
+        """The lessons of this invoice's own issuer, latest first."""
         return [applied.lesson for applied in reversed(self._applied) if applied.same_issuer]
 
     @property

@@ -1,4 +1,4 @@
-"""A candidate's surroundings in plain words, and which of a lesson's cues each candidate repeats."""
+"""A candidate's surroundings in plain words, and how they compare with those that a lesson stores."""
 
 import re
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ from billsift.lessons.layout_match import X_TOLERANCE, Y_TOLERANCE, Fit, Place, 
 from billsift.values.text import letters
 
 _CAPTION_WORDS = 3
-_CAPTION_REACH = 12
+_CAPTION_REACH = 12  # tokens searched for a caption
 _LINES_TO_HEADING = 2.5
 _GROUPS_TO_HEADING = 16
 _MOST_OWN_LETTERS = 60
@@ -25,7 +25,10 @@ _RUNS = re.compile(r"([^\W\d_]+)|\d+")
 
 
 class ValueContext(NamedTuple):
-    """Words are folded and joined without spaces or figures."""
+    """The words around a candidate, and its place on the page.
+
+    Words are folded and joined without spaces or figures.
+    """
 
     caption: str  # the last words before the value, or to its left
     caption_end: str  # the last of those
@@ -71,7 +74,10 @@ def _neighbour(tokens: Sequence[str]) -> str:
 
 
 def _last_words(tokens: Sequence[str]) -> list[str]:
-    """Back to the figure before them, which ends another value. A word as short as `of` is no caption alone."""
+    """The last words of a caption, going back no further than a figure, which ends another value.
+
+    A figure does not stop it while the words are as short as `of`, which is no caption alone.
+    """
     words: list[str] = []
     for following, token in pairwise(["", *reversed(tokens[-_CAPTION_REACH:])]):
         if (token.isalpha() or token == "#") and (len(token), following) != (1, CURRENCY):  # not the C of C$
@@ -139,7 +145,10 @@ def _page_contexts(layout: PageLayout, page: int) -> list[ValueContext]:
 
 
 def value_contexts_of(layouts: Sequence[PageLayout]) -> dict[int, ValueContext]:
-    """By index in `Evidence.candidates`. The middle of a long invoice is all rows, and is left out."""
+    """The candidates' value contexts, by index in `InvoiceContext.candidates`.
+
+    The middle pages of a long invoice are all rows, and are left out.
+    """
     contexts: dict[int, ValueContext] = {}
     first, last = 0, len(layouts) - 1
     for n, layout in enumerate(layouts):
@@ -150,7 +159,7 @@ def value_contexts_of(layouts: Sequence[PageLayout]) -> dict[int, ValueContext]:
 
 
 class Agreement(NamedTuple):
-    """Taught cues x the candidates that are like any of them."""
+    """How an invoice agrees with a lesson. Arrays are taught contexts x the candidates like any of them."""
 
     candidates: NDArray[np.intp]
     words: NDArray[np.float32]  # how much of the wording agrees
@@ -161,7 +170,7 @@ class Agreement(NamedTuple):
 
 
 class ContextTable:
-    """The cues of one invoice, ready to be held against those of several lessons."""
+    """The value contexts of one invoice, ready to be compared with those of several lessons."""
 
     def __init__(self, layouts: Sequence[PageLayout]) -> None:
         found = value_contexts_of(layouts)
@@ -179,6 +188,7 @@ class ContextTable:
             self._columns[name] = np.array([codes.setdefault(getattr(one, name), len(codes)) for one in contexts])
 
     def _equal(self, name: str, texts: list[str], scanned: bool) -> NDArray[np.bool_]:
+        """Taught texts x candidates: whether the candidate has that text as its attribute `name`."""
         codes = self._codes[name]
         spellings = misreadings(texts, codes) if scanned and name in ("caption", "heading", "own") else {}
         # Having no neighbour tells where a value is cut; having no caption tells nothing.
@@ -188,13 +198,17 @@ class ContextTable:
     def _add_run_ins(
         self, taught: Sequence[ValueContext], same_caption: NDArray[np.bool_], likely: NDArray[np.bool_]
     ) -> None:
-        """Text on the left may run into a caption, which then has no exact match."""
+        """Mark unmatched captions as the same where one ends with the other.
+
+        Text on the left may run into a caption, which then has no exact match.
+        """
         unmatched = ~same_caption.any(axis=1, keepdims=True) & ~same_caption.any(axis=0)
         for row, index in np.argwhere(likely & unmatched).tolist():
             shorter, longer = sorted((taught[row].caption, self._contexts[index].caption), key=len)
             same_caption[row, index] = len(shorter) >= _WHOLE_CAPTION and longer.endswith(shorter)
 
     def compare(self, taught: Sequence[ValueContext], fit: Fit, scanned: bool) -> Agreement:
+        """Compare each taught context with each candidate, in wording and in place."""
         columns = self._columns
         equal = {name: self._equal(name, [getattr(one, name) for one in taught], scanned) for name in _WEIGHTS}
         left, right, top = np.array([fit.move(Place(one.left, one.right, one.top)) for one in taught]).T[:, :, None]

@@ -11,8 +11,8 @@ _CONTACT = re.compile(
 )
 _LETTERHEAD_ROWS = 5
 _MOST_DETAILS = 8
-_LEAST_LETTERS = 7
-_NEEDED_SHARE = 0.75
+_LEAST_LETTERS = 7  # in a detail; a shorter one may recur by chance
+_NEEDED_SHARE = 0.75  # of the details, which must recur
 
 
 def issuer_details(layouts: Sequence[PageLayout], approved: Sequence[str]) -> tuple[str, ...]:
@@ -32,11 +32,14 @@ def issuer_details(layouts: Sequence[PageLayout], approved: Sequence[str]) -> tu
 
 
 def printed_letters(layouts: Sequence[PageLayout]) -> str:
-    """The first and last pages, without spaces, signs or case."""
+    """The text of the first and last pages, without spaces, punctuation or case."""
     pages = [layouts[0], *layouts[1:][-1:]]
     return "".join(letters(word.text) for layout in pages for group in layout.groups for word in group.words)
 
 
 def details_recur(details: Sequence[str], printed: str) -> bool:
-    """Most must, since some may be the customer's, and so be on the invoices of every vendor."""
+    """Whether most of an issuer's details are in the printed text.
+
+    A few are not enough: some may be the customer's, and so be on the invoices of every vendor.
+    """
     return len(details) > 1 and sum(detail in printed for detail in details) >= _NEEDED_SHARE * len(details)

@@ -16,18 +16,20 @@ from billsift.locales import word_set
 X_TOLERANCE = 0.008
 Y_TOLERANCE = 0.012
 _PHRASE_WORDS = 4
-_FIRST_PHRASES = 60
-_LAST_PHRASES = 25
-_LONG_PHRASE = 10
+_FIRST_PHRASES = 60  # kept from the top of a page
+_LAST_PHRASES = 25  # kept from its bottom
+_LONG_PHRASE = 10  # letters
 _PHRASES_TO_FIT = 20
 _FEWEST_PHRASES = 16
-_MANY_PHRASES = 18
+_MANY_PHRASES = 18  # long ones in common, at which wording alone counts in full
 _TITLE_ROWS = 12
 _TITLE_WORDS = 5
-_TITLE_NEIGHBOURS = 3
+_TITLE_NEIGHBOURS = 3  # the most other groups in the row of a title in ordinary type
 
 
 class Place(NamedTuple):
+    """Where something stands on its page, in page widths."""
+
     left: float
     right: float
     top: float
@@ -53,7 +55,10 @@ def group_tokens(layout: PageLayout, group: int) -> list[str]:
 
 
 def fixed_phrases(layout: PageLayout) -> PhrasePlaces:
-    """The words that open each group, up to a figure or colon. Rows that are mostly figures are passed over."""
+    """The words that open each group, up to a figure or colon, with their places.
+
+    Rows that are mostly figures are passed over.
+    """
     rows = layout.rows[:-1]
     figures = np.bincount(rows, ~layout.has_words[:-1]) > np.bincount(rows, layout.has_words[:-1])
     places: PhrasePlaces = {}
@@ -85,6 +90,7 @@ def title_words(layout: PageLayout) -> frozenset[str]:
 
 
 def _shortened(text: str) -> list[str]:
+    """The text, and each form of it with one letter left out."""
     return [text, *(text[:cut] + text[cut + 1 :] for cut in range(len(text)))]
 
 
@@ -97,6 +103,7 @@ def misreadings(known: Iterable[str], seen: Collection[str]) -> dict[str, str]:
 
 
 def _fitted(pairs: list[tuple[Place, Place]]) -> Fit:
+    """The scale and shift that move each pair's first place to its second, from medians."""
     upper = pairs[:_PHRASES_TO_FIT]
     ratios = [
         (b.left - d.left) / (a.left - c.left) for (a, b), (c, d) in combinations(upper, 2) if abs(a.left - c.left) > 0.2

@@ -23,12 +23,15 @@ TAX_PART = "tax_part"
 # The least likeness at which a lesson applies: to its own issuer, and to another.
 LEAST_LIKENESS_FOR_ISSUER = 0.15
 LEAST_LIKENESS = 0.33
-_MOST_COMPARED = 16
+_MOST_COMPARED = 16  # lessons shortlisted as the most alike, and again as the latest
 
 
 @dataclass(frozen=True)
 class Lesson:
-    """Words and places alone, so that it holds for any scorer. The bulky parts stay packed until it applies."""
+    """What one approved invoice taught about its layout and issuer.
+
+    It has only words and places, so that it works with any scorer. The bulky parts stay packed until it applies.
+    """
 
     phrases: str = ""  # the fixed words of the first page
     packed_places: str = "[]"  # the place of each phrase
@@ -74,11 +77,14 @@ class Lesson:
 
 
 def pack(rows: Iterable[tuple]) -> str:
+    """Rows as compact JSON, with floats rounded to three decimals."""
     rounded = [[round(cell, 3) if isinstance(cell, float) else cell for cell in row] for row in rows]
     return json.dumps(rounded, separators=(",", ":"), ensure_ascii=False)
 
 
 class Match(NamedTuple):
+    """A lesson whose first page is like this invoice's."""
+
     lesson: Lesson
     likeness: float
     fit: Fit
@@ -100,7 +106,7 @@ class Lessons:
         return len(self.all)
 
     def _shortlist(self, phrase_places: PhrasePlaces) -> list[int]:
-        """Those that share most words, and the latest of those that share nearly as many."""
+        """The numbers of the lessons that share most phrases, and of the latest that share nearly as many."""
         holders = [number for phrase in phrase_places for number in self._with_phrase.get(phrase, ())]
         if not holders:
             return []
@@ -124,4 +130,5 @@ class Lessons:
 
 
 def with_text(layouts: Iterable[PageLayout]) -> Sequence[PageLayout]:
+    """The pages that have candidates."""
     return [layout for layout in layouts if layout.candidates]

@@ -22,17 +22,17 @@ _DECISIVE_LEAD = 11.0
 _NARROW_LEAD = 1.0
 # What a taught place gains on a rival that the lesson knows nothing about.
 _GAIN_OVER_NEW_PLACE = 1.5
-_ABSENCE_BONUS = 1.5
-_NO_ORDER_WORDS_PENALTY = 5.0
-_WORDING_MARGIN = 0.5
-_BEST_MATCH_TOLERANCE = 1.0
+_ABSENCE_BONUS = 1.5  # log odds added to "absent" for a field that the layout has always lacked
+_NO_ORDER_WORDS_PENALTY = 5.0  # log odds taken from an order number that no words announce
+_WORDING_MARGIN = 0.5  # in agreement weights: how much better than a rejected context the wording must fit
+_BEST_MATCH_TOLERANCE = 1.0  # in agreement weights: how far behind a context's best match a candidate may be
 _TAX = CHOICES.index("tax")
 _TAX_PART = ROLES.index("tax_part")
 _ITEM_AMOUNT = ROLES.index("item_amount")
 
 
 class PlaceMasks(NamedTuple):
-    """For one field, a mask over the candidates each."""
+    """What a lesson says of each candidate for one field, as masks over the candidates."""
 
     captioned: Mask  # worded as the approved value was
     placed: Mask  # merely standing where it stood
@@ -42,11 +42,12 @@ class PlaceMasks(NamedTuple):
 
 
 def contexts_with(lesson: Lesson, field: str) -> Mask:
+    """A mask of the lesson's value contexts in which the approved value of this field stood."""
     return np.array([field in taught.fields for taught in lesson.value_contexts], dtype=bool)
 
 
 def place_masks(field: str, lesson: Lesson, agreement: Agreement, context: InvoiceContext) -> PlaceMasks:
-    """Each candidate is taken for the taught cue that it is most like."""
+    """Sort the candidates for one field, each by the taught context that it is most like."""
     candidates, words, place, captioned, placed, same_text = agreement
     column = _TAX if field == TAX_PART else CHOICES.index(field)
     right = contexts_with(lesson, field)[:, None]
@@ -81,7 +82,11 @@ def _count_amounts(context: InvoiceContext, among: Mask) -> int:
 def boost_field(
     context: InvoiceContext, scores: Scores, field: str, places: PlaceMasks, allow_new_places: bool
 ) -> None:
-    """Lift the taught places together, so that the scorer and earlier lessons still choose among them."""
+    """Raise the scores of a field's taught places above their rivals.
+
+    They rise together, so that the scorer and earlier lessons still choose among them. With `allow_new_places`, rivals
+    that the lesson knows nothing of rise nearly as far, unless they look like line items.
+    """
     column = CHOICES.index(field)
     logits = scores.choices[:, column]
     chosen, lead = (places.captioned, _DECISIVE_LEAD) if places.captioned.any() else (places.placed, _NARROW_LEAD)
@@ -103,7 +108,7 @@ def boost_field(
 
 
 def boost_tax_sum(context: InvoiceContext, scores: Scores, places: PlaceMasks) -> None:
-    """The approved tax was the unprinted sum of these."""
+    """Favour the sum of the taxes at these places, because the approved tax was their unprinted sum."""
     if _count_amounts(context, places.captioned) < 2:
         # One tax is left of several, or the others were not read.
         alone = places._replace(captioned=np.zeros_like(places.captioned), placed=places.captioned)
@@ -117,7 +122,10 @@ def boost_tax_sum(context: InvoiceContext, scores: Scores, places: PlaceMasks) -
 
 
 def suppress_field(context: InvoiceContext, scores: Scores, field: str, places: PlaceMasks) -> None:
-    """Only what was seen not to be the field is ruled out: a value under a new caption keeps its chance."""
+    """Score below "absent" the candidates that the lesson saw not to be this field.
+
+    A value under a new caption keeps its chance.
+    """
     column = CHOICES.index(field)
     logits = scores.choices[:, column]
     ceiling = scores.absent[column] - np.where(places.worded_otherwise, _DECISIVE_LEAD, _NARROW_LEAD)
@@ -127,7 +135,7 @@ def suppress_field(context: InvoiceContext, scores: Scores, field: str, places: 
 
 
 def favour_absence(context: InvoiceContext, scores: Scores, field: str) -> None:
-    """A field that the layout has always lacked is less likely now, unless the page speaks of it."""
+    """Make a field less likely that the layout has always lacked. Order words spare an order number."""
     column = CHOICES.index(field)
     if field != "po_number":
         scores.absent[column] += _ABSENCE_BONUS
@@ -140,6 +148,7 @@ def favour_absence(context: InvoiceContext, scores: Scores, field: str) -> None:
 
 
 def boost_document_type(scores: Scores, document_type: str) -> None:
+    """Raise the taught document type above the others."""
     logits, taught = scores.document_types, DOCUMENT_TYPES.index(document_type)
     # A credit note may differ from an invoice in one word that we do not know.
     lead = _NARROW_LEAD if DOCUMENT_TYPES[logits.argmax()] == "credit_note" != document_type else _DECISIVE_LEAD

@@ -25,13 +25,14 @@ from billsift.lessons.lesson import TAX_PART, Lesson, pack, with_text
 from billsift.model.heads import CHOICES, ROLES
 from billsift.values.text import letters
 
-_MOST_PLACES = 12
-_MOST_REPEATS = 3
+_MOST_PLACES = 12  # kept for one field
+_MOST_REPEATS = 3  # places of one field with the same wording
 _MOST_OTHER_CONTEXTS = 70
 _HEAD_HEIGHT = 0.3  # page widths from the top
 
 
 def _pointed_at(context: InvoiceContext, index: int, approved: FieldValue) -> bool:
+    """Whether the candidate lies in the box of a person's correction."""
     page = context.layout(index).page
     if approved.source != "corrected" or approved.box is None or approved.page != page.number:
         return False
@@ -61,7 +62,7 @@ def _tax_parts(context: InvoiceContext, truth: Invoice) -> list[int]:
 
 
 def _by_prominence(context: InvoiceContext, surroundings: dict[int, ValueContext]) -> list[int]:
-    """The head of the first page, then captioned values, then those in the emptiest rows."""
+    """Order the candidates: the head of the first page, then captioned values, then the emptiest rows."""
     crowding = np.bincount(context.rows)[context.rows].tolist()
 
     def rank(index: int) -> tuple[bool, bool, bool, int]:
@@ -82,7 +83,10 @@ def _wording(around: ValueContext) -> tuple[str, ...]:
 
 
 def _telling_places(context: InvoiceContext, surroundings: dict[int, ValueContext], places: list[int]) -> list[int]:
-    """Where a table prints many values after the same words, one is the approved value only by chance."""
+    """Choose the places of a value that are worth teaching.
+
+    Where a table prints many values after the same words, one is the approved value only by chance.
+    """
     keys, types = {context.keys[index] for index in places}, surroundings[places[0]].types
     others = {
         (around.caption, context.keys[i])
@@ -103,7 +107,7 @@ def _telling_places(context: InvoiceContext, surroundings: dict[int, ValueContex
 def _chosen_contexts(
     context: InvoiceContext, places: dict[str, list[int]], absent: Collection[str]
 ) -> list[ValueContext]:
-    """The values' cues, and those of the candidates that could be taken for a value."""
+    """The contexts of the approved values, and of the candidates that could be taken for a value."""
     surroundings = value_contexts_of(context.layouts)
     order = _by_prominence(context, surroundings)
     fields_at: dict[int, tuple[str, ...]] = defaultdict(tuple)
@@ -127,6 +131,7 @@ def _chosen_contexts(
 
 
 def _date_habit(context: InvoiceContext, truth: Invoice, places: dict[str, list[int]]) -> tuple[str | None, str | None]:
+    """The order of day and month and the separator that the approved dates show, if they do."""
     for field in ("invoice_date", "due_date"):
         for printed in (context.candidates[index].date for index in places.get(field, ())):
             if printed and printed.day_first != printed.month_first:
@@ -137,7 +142,10 @@ def _date_habit(context: InvoiceContext, truth: Invoice, places: dict[str, list[
 
 
 def teach(pages: Sequence[Page], truth: Invoice, fields: Collection[str] = FIELDS) -> Lesson:
-    """`fields` names those that are known: among them, no value says that the invoice has none."""
+    """Make a lesson from an invoice's pages and its approved values.
+
+    `fields` names those that are known: an empty one among them teaches that the invoice has none.
+    """
     layouts = with_text(map(PageLayout, pages))
     if not layouts:
         return Lesson()
@@ -172,7 +180,7 @@ def teach(pages: Sequence[Page], truth: Invoice, fields: Collection[str] = FIELD
 
 
 def teach_label(pages: Sequence[Page], label: Label) -> Lesson:
-    """From each labelled field's best reading. The fields that the label leaves out teach nothing."""
+    """Make a lesson from each labelled field's best reading. Fields left out of the label teach nothing."""
     best = {field: FieldValue(accepted[0]) for field, accepted in label.fields.items()}
     truth = Invoice(document_type=label.document_type, fields=best, tax_lines=label.tax_lines or ())
     lesson = teach(pages, truth, best)

@@ -1,4 +1,4 @@
-"""From the decoder's probability, and other signs of a right answer, to a confidence that holds on unseen layouts."""
+"""From the decoder's probability and other features of an answer, to a confidence that holds on unseen layouts."""
 
 import math
 from collections.abc import Mapping
@@ -14,7 +14,7 @@ def logit(probability: float) -> float:
 
 @dataclass(frozen=True)
 class Calibration:
-    """A logistic regression over named signs. Unfitted, it tempers the decoder's own odds."""
+    """A logistic regression over named features. Unfitted, it tempers the decoder's own odds."""
 
     weights: Mapping[str, float] = field(default_factory=lambda: {"odds": 0.7})
     vendor_weights: Mapping[str, float] = field(default_factory=lambda: {"log_probability": 1.0})

@@ -27,7 +27,7 @@ def _checksum(arrays: Mapping[str, NDArray[Any]]) -> int:
 
 
 def write_container(path: Path, arrays: Arrays, header: dict[str, Any]) -> None:
-    """Replaces the file in one step, so that a reader never sees half of it."""
+    """Write a model file. It is replaced in one step, so that a reader never sees half of it."""
     text = json.dumps({"format": "billsift", "version": FORMAT_VERSION} | header, sort_keys=True)
     content = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
     content["header"] = np.frombuffer(text.encode(), dtype=np.uint8)
@@ -46,7 +46,7 @@ def write_container(path: Path, arrays: Arrays, header: dict[str, Any]) -> None:
 
 @contextmanager
 def parts_checked(path: str | Path) -> Iterator[None]:
-    """Around the unpacking of a model, so that a missing or misshapen part gives an error that names the file."""
+    """Turn a missing or misshapen part, met while unpacking a model, into an error that names the file."""
     try:
         yield
     except (KeyError, ValueError, TypeError, IndexError) as error:
@@ -54,6 +54,7 @@ def parts_checked(path: str | Path) -> Iterator[None]:
 
 
 def read_container(path: Path) -> tuple[Arrays, dict[str, Any]]:
+    """The arrays and header of a model file. Raises UsageError if it is unreadable, damaged or too new."""
     try:
         arrays = load(path.read_bytes())
         checksum = arrays.pop("checksum")[0]

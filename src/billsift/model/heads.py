@@ -33,10 +33,11 @@ _KIND_TYPES = {"amount": AMOUNT, "date": DATE, "identifier": IDENTIFIER, "terms"
 CHOICE_TYPES = np.array([_KIND_TYPES[KINDS[name]] for name in CHOICES])
 ROLE_TYPES = np.array([AMOUNT, AMOUNT, AMOUNT, AMOUNT, IDENTIFIER, TEXT, AMOUNT, TEXT | IDENTIFIER])
 PAGE_COLUMNS = [CHOICES.index(name) for name in PAGE_CHOICES]
-IMPOSSIBLE = -1e4
+IMPOSSIBLE = -1e4  # the logit of an answer that is ruled out
 
 
 def of_right_type(logits: Floats, types: NDArray[np.integer], wanted: NDArray[np.integer]) -> Floats:
+    """The logits, with IMPOSSIBLE wherever a candidate lacks the type that the column wants."""
     return np.where(types[:, None] & wanted, logits, np.float32(IMPOSSIBLE))
 
 

@@ -33,6 +33,7 @@ class Sets:
         self._member_starts = np.cumsum(self.sizes[shared]) - self.sizes[shared]
 
     def reduce(self, operation: np.ufunc, values: Floats) -> Floats:
+        """Combine the values of each set's members with `operation`, giving one row a set."""
         if len(self.sizes) == 1:
             return operation.reduce(values, axis=0, keepdims=True)
         result = values.take(self._firsts, axis=0)
@@ -42,6 +43,8 @@ class Sets:
 
 
 class Graph(NamedTuple):
+    """The links along which candidates pass messages."""
+
     sets: tuple[Sets, ...]  # value, row, column, invoice
     previous: NDArray[np.intp]
     following: NDArray[np.intp]
@@ -82,6 +85,7 @@ class InvoicePass(NamedTuple):
 
 
 def dense(weights: Weights, name: str, inputs: Floats) -> Floats:
+    """Apply the named linear layer, with its bias."""
     outputs = inputs @ weights[name]
     outputs += weights[f"{name}_bias"]
     return outputs
@@ -92,6 +96,7 @@ def _relu(values: Floats) -> Floats:
 
 
 def page_pass(weights: Weights, tokens: Floats, ranges: NDArray[np.int32], numbers: Floats) -> PagePass:
+    """Run the layers that see one page alone. `tokens` holds the embedded tokens."""
     running = np.zeros((len(tokens) + 1, tokens.shape[1]), dtype=tokens.dtype)
     np.cumsum(tokens, axis=0, out=running[1:])
     starts, ends = ranges[..., 0], ranges[..., 1]
@@ -131,7 +136,10 @@ def _round(weights: Weights, number: int, state: Floats, graph: Graph, parts: Se
 def invoice_pass(
     weights: Weights, hidden: Floats, numbers: Floats, graph: Graph, parts: Sequence[slice] = (slice(None),)
 ) -> InvoicePass:
-    """Taking the candidates in several `parts` saves memory, but does not keep the inputs that training needs."""
+    """Run the layers that see the whole invoice.
+
+    Taking the candidates in several `parts` saves memory, but does not keep the inputs that training needs.
+    """
     inputs, state = _layer(weights, "invoice", lambda part: [hidden[part], numbers[part]], parts)
     rounds = []
     for number in range(sum(name.startswith("message") and name.endswith("_bias") for name in weights)):

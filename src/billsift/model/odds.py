@@ -11,6 +11,6 @@ def sigmoid(logits: NDArray[np.floating]) -> NDArray[np.floating]:
 
 
 def softmax(logits: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Along the last axis."""
+    """Probabilities from logits, along the last axis."""
     weights = np.exp(np.maximum(logits - logits.max(axis=-1, keepdims=True), _FLOOR))
     return weights / weights.sum(axis=-1, keepdims=True)

@@ -24,7 +24,7 @@ class StorableLesson(Protocol):
 
 
 def save_model(path: Path, model: StorableModel | None, lessons: Sequence[StorableLesson] = ()) -> None:
-    """Without a model, the file's lessons are applied on top of whichever networks are shipped."""
+    """Write a model, lessons or both. Lessons without a model are applied on top of the shipped networks."""
     arrays, header = model.pack() if model else ({}, {"scorer": None})
     write_container(Path(path), arrays, header | {"lessons": [lesson.to_dict() for lesson in lessons]})
 

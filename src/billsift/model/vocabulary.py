@@ -21,7 +21,7 @@ class Vocabulary:
         return len(self.names) + 1
 
     def mixtures(self, tokens: Iterable[str]) -> tuple[NDArray[np.intp], Floats, NDArray[np.intp]]:
-        """Rows, their weights, and where each token's rows start, with the end last."""
+        """The embedding rows of the tokens, their weights, and where each token's start (the end last)."""
         rows: list[int] = []
         starts = [0]
         row_of = self._rows.get
@@ -34,5 +34,6 @@ class Vocabulary:
         return np.array(rows, dtype=np.intp), weights, np.array(starts)
 
     def pairs(self, previous_tokens: Sequence[str], tokens: Sequence[str]) -> NDArray[np.intp]:
+        """The embedding row of each token paired with the one before it."""
         names = map(pair_feature, previous_tokens, tokens)
         return np.fromiter(map(self._rows.get, names, repeat(UNKNOWN)), np.intp)

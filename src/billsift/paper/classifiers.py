@@ -36,7 +36,10 @@ PAPER_SETTINGS: dict[Method, ClassifierSettings] = {
 
 
 def _binary_classifier(settings: ClassifierSettings) -> LogisticRegression | LinearSVC:
-    """liblinear has the dual problem, and the plain hinge loss, only with the L2 penalty."""
+    """An unfitted one-against-the-rest classifier.
+
+    liblinear has the dual problem, and the plain hinge loss, only with the L2 penalty.
+    """
     l2 = settings.penalty == "l2"
     dual = l2 and (settings.dual or settings.method == "svm")
     shared = {"C": settings.c, "dual": dual, "random_state": 0} | (_DUAL_STOP if dual else _PRIMAL_STOP)
@@ -46,7 +49,7 @@ def _binary_classifier(settings: ClassifierSettings) -> LogisticRegression | Lin
 
 
 def fit(settings: ClassifierSettings, names: Sequence[str], features: csr_matrix, classes: Indexes) -> LinearModel:
-    """Uses every column. A class without examples is never predicted."""
+    """Fit a classifier to every column of `features`. A class without examples is never predicted."""
     weights, biases = np.zeros((len(names), len(CLASSES))), np.full(len(CLASSES), IMPOSSIBLE)
     present, sizes = np.unique(classes, return_counts=True)
     features = features.astype(np.float64)

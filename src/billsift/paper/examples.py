@@ -73,7 +73,10 @@ def tokens_printing(invoice: Labelled, field: str) -> Indexes:
 
 
 def token_classes(invoice: Labelled) -> Indexes:
-    """A token that holds the values of two fields gets the class that the paper lists first."""
+    """The class of each token.
+
+    A token that holds the values of two fields gets the class that the paper lists first.
+    """
     classes = np.full(len(invoice.tokens), OTHER, dtype=np.intp)
     for field in reversed(CORE):
         classes[tokens_printing(invoice, field)] = CLASSES.index(field)
@@ -83,6 +86,7 @@ def token_classes(invoice: Labelled) -> Indexes:
 def tabulate(
     invoices: Sequence[Labelled], features_of: Callable[[Tokens], Iterable[Iterable[str]]] = Tokens.features
 ) -> TokenTable:
+    """Put the tokens of all the invoices in one table."""
     column_of: dict[str, int] = {}
     columns, ends = array("i"), [0]
     for invoice in invoices:

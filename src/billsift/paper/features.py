@@ -22,7 +22,10 @@ def _words_of(terms: Sequence[Terms], chosen: np.ndarray, own: int) -> set[str]:
 
 
 def _horizontal(layout: PageLayout, terms: Sequence[Terms]) -> Words:
-    """A caption that is printed close to its value is in the value's own group, and counts too."""
+    """The words of the other groups in each group's row.
+
+    A group with a value also gets its own words, since a caption printed close to the value is in its group.
+    """
     rows = layout.rows[:-1]
     for index, own in enumerate(terms):
         yield _words_of(terms, rows == rows[index], index).union(own.stems if own.types else ())
@@ -91,6 +94,6 @@ class Tokens:
 
 
 def tokenise(pages: Iterable[Page], date_order: str | None) -> Tokens | None:
-    """None where the pages have no text."""
+    """The paper's tokens of these pages, or None where they have no text."""
     layouts = [layout for layout in map(PageLayout, pages) if layout.candidates]
     return Tokens(layouts, date_order) if layouts else None

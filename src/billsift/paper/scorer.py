@@ -21,14 +21,14 @@ from billsift.paper.linear import CLASSES, Doubles, LinearModel
 from billsift.reasons import UNCALIBRATED
 from billsift.values.terms import parse_terms
 
-_STRONGEST = 8
+_STRONGEST = 8  # features listed for each value
 _UNCALIBRATED = UNCALIBRATED.about(
     None, "the paper's method finds only the core fields and cannot vouch for them: check them all"
 )
 
 
 def _preference(field: str, candidate: Candidate) -> tuple[int, ...]:
-    """Which value a group stands for, where it holds several of the field's kind."""
+    """A sort key that picks a group's value, where it has several of the field's kind."""
     length = len(candidate.text)
     if KINDS[field] == "amount":
         return bool(candidate.amount and candidate.amount.mark), candidate.end, length
@@ -93,7 +93,7 @@ class PaperScorer:
         return [extract_with_paper_method(self.model, pages, options) for pages in chosen or [list(document.pages)]]
 
     def analyse(self, document: Document, options: Options, lessons: Lessons) -> None:
-        """The method weighs no hypotheses against each other."""
+        """Always None: the method weighs no hypotheses against each other."""
 
     def strongest_features(
         self, document: Document, options: Options, lessons: Lessons

@@ -8,7 +8,7 @@ from billsift.layout.neighbours import Indexes
 from billsift.paper.examples import TokenTable
 from billsift.paper.linear import Doubles
 
-MIN_DOCUMENTS = 2
+MIN_DOCUMENTS = 2  # that a feature must occur in, or it is pruned
 
 
 def counts_by(features: csr_matrix, keys: Indexes, size: int) -> csr_matrix:

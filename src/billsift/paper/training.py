@@ -15,18 +15,19 @@ from billsift.paper.selection import MIN_DOCUMENTS, rank_features
 
 
 def fit_ranked(table: TokenTable, rows: Indexes, ranking: Indexes, settings: ClassifierSettings) -> LinearModel:
-    """Fitted to these tokens, with as many columns from the head of the ranking as the settings ask for."""
+    """Fit to these tokens, with as many columns from the head of the ranking as the settings ask for."""
     columns = ranking[: settings.features]
     return fit(settings, table.names[columns].tolist(), table.select(columns)[rows], table.classes[rows])
 
 
 def require_fields(table: TokenTable) -> None:
+    """Raise UsageError if no token belongs to a field."""
     if (table.classes == OTHER).all():
         raise UsageError("no labelled value was found on its page: check that the labels belong to these files")
 
 
 def train_paper_method(labels: Sequence[Label], method: Method, options: Options) -> LinearModel:
-    """Files that cannot be read are left out."""
+    """Train one of the paper's classifiers on labelled files. Unreadable files are left out."""
     invoices, faults = read_tokens(labels, options)
     if len(invoices) < MIN_DOCUMENTS:
         raise UsageError(

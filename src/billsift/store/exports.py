@@ -17,7 +17,10 @@ _MARK_EXPORTED = "UPDATE invoices SET export = ?, exported = (version = ?) WHERE
 
 
 def create(folder: Folder, format: str, *, only_new: bool, by: str | None) -> Json:
-    """People go on working while the file is written."""
+    """Write the approved invoices to a new export, and mark them as exported.
+
+    The file is written outside the write transaction, so that people can go on working.
+    """
     with _ONE_AT_A_TIME:
         with folder.database.read() as db:
             id = 1 + (scalar(db, "SELECT max(id) FROM exports") or 0)

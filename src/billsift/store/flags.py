@@ -5,7 +5,8 @@ from billsift.store.database import Connection, scalar, storable, to_json
 from billsift.vendors.duplicates import number_keys
 from billsift.vendors.identity import Key, compact, vendor_keys
 
-# As `Key.matches` has it.
+# The table `signs` holds the keys that identify each invoice and its vendor.
+# Countries are compared as in `Key.matches`.
 _COUNTRIES_AGREE = "(other.country = own.country OR '' IN (other.country, own.country))"
 _SAME_VENDOR = f"signs other WHERE key = own.key AND {_COUNTRIES_AGREE}"
 # A copy is flagged if it came later, or if the other is approved.

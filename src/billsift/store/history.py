@@ -33,6 +33,7 @@ def events_of(db: Connection, invoice: int) -> list[Event]:
 
 
 def undone(events: Sequence[Event]) -> set[int]:
+    """The ids of the events that were undone."""
     return {event.detail["event"] for event in events if event.kind == "undo"}
 
 
@@ -47,7 +48,7 @@ def corrections(events: Sequence[Event]) -> dict[str, Event]:
 
 
 def undoable(events: Sequence[Event], state: str) -> set[int]:
-    """The corrections in force, and the decision that led to this state."""
+    """The ids of the events that can be undone: corrections in force, and the decision behind this state."""
     if state == "replaced":
         return set()
     decisions = [event.id for event in events if event.kind == "decision" and state != "waiting"]

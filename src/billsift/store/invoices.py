@@ -89,6 +89,7 @@ def add(db: Connection, member: int, extracted: Invoice, generation: int) -> int
 
 
 def retire(db: Connection, id: int) -> None:
+    """Mark an invoice as replaced, after its file was divided anew."""
     db.execute("UPDATE invoices SET state = 'replaced', note = NULL WHERE id = ?", (id,))
     rebuild(db, id)
 
@@ -125,6 +126,7 @@ def rebuild(db: Connection, id: int, extracted: Invoice | None = None) -> Invoic
 
 
 def _columns(invoice: Invoice) -> Json:
+    """The columns by which the queue shows, sorts and searches this invoice."""
     values = {name: value_of(invoice, name) for name in FIELDS}
     total = invoice.booking_total
     summary = {
@@ -156,6 +158,6 @@ def _columns(invoice: Invoice) -> Json:
 
 
 def _doubt(invoice: Invoice) -> float:
-    """Orders the queue: invoices to check, the least certain first; then unreadable files; then the rest."""
+    """A sort key, highest first: invoices to check, the least certain first; unreadable files; the rest."""
     least = min(invoice.fields[name].confidence for name in VOUCHED)
     return {"review": 4 - least, "error": 2, "ok": 1 - least}[invoice.status]

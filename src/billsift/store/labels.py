@@ -18,7 +18,10 @@ _CELLS = ("description", "quantity", "unit_price", "amount", "product_code", "ta
 
 
 def write_labels(folder: Folder, stream: IO[bytes]) -> None:
-    """Invoices approved unseen are left out, and so is bare XML, which has no page to learn from."""
+    """Write the zip file to the stream.
+
+    Invoices approved unseen are left out, and so is bare XML, which has no page to learn from.
+    """
     names: dict[str, str] = {}
     lines = []
     with folder.database.read() as db, zipfile.ZipFile(stream, "w", strict_timestamps=False) as archive:
@@ -40,7 +43,11 @@ def _suffix(invoice: Invoice) -> str:
 
 
 def _label(invoice: Invoice, corrected: Collection[str]) -> Json:
-    """A minor field that is empty, or a table that fails its sums, may just have been overlooked: no label."""
+    """The label of an approved invoice.
+
+    An empty minor field, or a table that fails its checks, may just have been overlooked, and is left out unless a
+    person corrected it.
+    """
     record = invoice.to_dict()
     values = {name: record["fields"][name]["value"] for name in FIELDS}
     fields = {name: value for name, value in values.items() if value or name in VOUCHED or name in corrected}

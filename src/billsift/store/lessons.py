@@ -10,6 +10,7 @@ PER_VENDOR = 12
 
 
 def add(db: Connection, approval: int, invoice: int, lesson: Lesson, *, corrected: bool) -> None:
+    """Store the lesson that an invoice taught. Its id is that of the approval event."""
     db.execute(
         "INSERT INTO lessons SELECT ?, id, vendor_key, ?, NULL, ? FROM invoices WHERE id = ?",
         (approval, corrected, to_json(lesson.to_dict()), invoice),
@@ -17,19 +18,22 @@ def add(db: Connection, approval: int, invoice: int, lesson: Lesson, *, correcte
 
 
 def withdraw(db: Connection, invoice: int, event: int) -> None:
+    """Withdraw the invoice's lesson, and note the event that did so."""
     db.execute("UPDATE lessons SET withdrawn = ? WHERE invoice = ? AND +withdrawn IS NULL", (event, invoice))
 
 
 def taught_by(db: Connection, invoice: int) -> bool:
+    """Whether the invoice has a lesson that is not withdrawn."""
     return bool(scalar(db, "SELECT 1 FROM lessons WHERE invoice = ? AND +withdrawn IS NULL", invoice))
 
 
 def generation(db: Connection) -> int:
+    """The id of the last event that added or withdrew a lesson, or 0."""
     return max(scalar(db, "SELECT max(id) FROM lessons") or 0, scalar(db, "SELECT max(withdrawn) FROM lessons") or 0)
 
 
 def in_force(db: Connection) -> list[int]:
-    """Oldest first."""
+    """The ids of the lessons to apply, oldest first: not withdrawn, and at most PER_VENDOR of one vendor."""
     rows = db.execute(
         "SELECT id FROM (SELECT id, vendor_key,"
         "   row_number() OVER (PARTITION BY vendor_key ORDER BY corrected DESC, id DESC) AS place"
@@ -41,6 +45,7 @@ def in_force(db: Connection) -> list[int]:
 
 
 def changed_since(db: Connection, generation: int) -> list[int]:
+    """The ids of the lessons that were added or withdrawn after this generation."""
     query = "SELECT id FROM lessons WHERE id > ?1 UNION SELECT id FROM lessons WHERE withdrawn > ?1 ORDER BY 1"
     return [id for (id,) in db.execute(query, (generation,))]
 
@@ -50,7 +55,7 @@ def load(db: Connection, id: int) -> Lesson:
 
 
 def outdated(db: Connection, generation: int) -> list[int]:
-    """The open invoices not yet held against this generation: the last lessons' vendors first, then as queued."""
+    """The open invoices that are behind this generation: the last lessons' vendors first, then as queued."""
     rows = db.execute(
         "SELECT id FROM invoices WHERE state IN ('waiting', 'held') AND generation < ?1 ORDER BY"
         " coalesce(vendor_key IN (SELECT vendor_key FROM lessons WHERE withdrawn = ?1"

@@ -42,6 +42,7 @@ class Query:
 
 
 def search(db: Connection, query: Query) -> Json:
+    """One page of the invoices that fit the query, and how many fit in all."""
     terms = [("state = ?", query.state), *(("instr(search, ?)", word) for word in fold(query.q).split())]
     terms += [(test, str(day)) for test, day in (("date >= ?", query.since), ("date <= ?", query.until)) if day]
     where = " AND ".join([*(test for test, _ in terms), _ONLY[query.only] if query.only else "1"])
@@ -66,11 +67,12 @@ def _item(row: Json) -> Json:
 
 
 def counts(db: Connection) -> Json:
+    """How many invoices are in each state, wait without doubt (`ok`), or are approved but not exported."""
     tests = {state: f"state = '{state}'" for state in ("waiting", "held", "approved", "rejected")}
     tests |= {"ok": WITHOUT_DOUBT, "unexported": "state = 'approved' AND exported = 0"}
     return {name: scalar(db, f"SELECT count(*) FROM invoices WHERE {test}") for name, test in tests.items()}
 
 
 def revision(db: Connection) -> int:
-    """Grows with every change to any invoice."""
+    """The id of the latest event, which grows with every change to any invoice."""
     return scalar(db, "SELECT max(id) FROM events") or 0

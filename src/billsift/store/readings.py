@@ -31,7 +31,7 @@ class _RememberingRereader:
 
 
 def recording(document: Document) -> tuple[Document, Rereads]:
-    """The document, and the enlarged second readings that are asked of it from now on."""
+    """A copy of the document that records its second readings, and the mapping that they are put in."""
     rereads: Rereads = {}
     return replace(document, rereader=document.rereader and _RememberingRereader(rereads, document.rereader)), rereads
 
@@ -58,6 +58,6 @@ def save(db: Connection, member: int, reading: StoredReading) -> None:
 
 
 def load(db: Connection, member: int) -> Document:
-    """Without pages where the file could not be read."""
+    """The stored document. It has no pages where the file could not be read."""
     row = db.execute("SELECT pages, xml, rereads FROM readings WHERE member = ?", (member,)).fetchone()
     return StoredReading(*row).document() if row else Document(())

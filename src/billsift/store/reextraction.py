@@ -16,17 +16,21 @@ from billsift.store.invoices import Pages
 
 
 class Knowledge(NamedTuple):
+    """The lessons in force at one generation, and an extractor that applies them."""
+
     generation: int
     lessons: Sequence[Lesson]
     extractor: Extractor
 
 
 class Renewals(NamedTuple):
+    """New extractions by invoice id, not yet stored."""
+
     generation: int
     extracted: dict[int, Invoice | None]  # None where the lessons do not bear on the invoice
 
     def store(self, database: Database) -> None:
-        """In short transactions, which hold up nobody's edit."""
+        """Store the new extractions, in short transactions that delay nobody's edit."""
         changed = [[id] for id, invoice in self.extracted.items() if invoice]
         unchanged = [id for id, invoice in self.extracted.items() if not invoice]
         for ids in filter(None, (*changed, unchanged)):
@@ -36,7 +40,7 @@ class Renewals(NamedTuple):
 
 
 class Reextractor:
-    """Only reads, so any thread or process may have one."""
+    """Extracts stored files again as the lessons change. It only reads, so any thread or process may have one."""
 
     def __init__(self, database: Database, model: Path | None, options: Options) -> None:
         self._database, self._model, self._options = database, model, options
@@ -46,6 +50,7 @@ class Reextractor:
         self._changes: tuple[int, dict[int, Lessons]] = (0, {})
 
     def knowledge(self) -> Knowledge:
+        """The current lessons and their extractor, loaded again only when the generation changes."""
         with self._lock, self._database.read() as db:
             generation = lessons.generation(db)
             if self._knowledge is None or self._knowledge.generation != generation:
@@ -83,7 +88,10 @@ class Reextractor:
 
 
 def _extract(db: Connection, extractor: Extractor, document: Document, member: int) -> dict[Pages, Invoice]:
-    """The file's invoices, divided as they are. That is forced only where it must be, as it hides doubt about it."""
+    """Extract the file's invoices in their stored division, by their pages.
+
+    The division is forced only where a person set it or splitting now differs, since forcing hides doubt about it.
+    """
     parts = [part["pages"] for part in invoices.parts_of(db, member)]
     mended = scalar(db, "SELECT mended FROM members WHERE id = ?", member)
     found = [] if mended else extractor.extract_document(document)

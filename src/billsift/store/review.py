@@ -13,6 +13,7 @@ from billsift.store.errors import ConflictError, InvalidError
 from billsift.store.invoices import StoredInvoice
 
 Decision = Literal["waiting", "held", "approved", "rejected"]
+# The SQL test for an invoice that may be approved unseen.
 WITHOUT_DOUBT = "state = 'waiting' AND status = 'ok' AND NOT flagged"
 
 
@@ -25,7 +26,10 @@ class Edit(NamedTuple):
 
 
 def _claim(db: Connection, edit: Edit, *, exact: bool = False) -> StoredInvoice:
-    """A lesson that came in between is a conflict only where the change vouches for the `exact` values."""
+    """Load the invoice, or raise ConflictError if it changed after the version that the person saw.
+
+    A change by a lesson is a conflict only where the edit vouches for the `exact` values.
+    """
     stored = invoices.load(db, edit.invoice)
     if stored.state == "replaced":
         raise ConflictError("the file of this invoice was divided anew")
@@ -47,6 +51,7 @@ def _claim_readable(db: Connection, edit: Edit, *, exact: bool = False) -> Store
 
 
 def _move(db: Connection, stored: StoredInvoice, state: Decision, event: int, note: str | None = None) -> None:
+    """Set the invoice's state. Leaving `approved` withdraws its lesson."""
     if stored.state == "approved":
         lessons.withdraw(db, stored.id, event)
     db.execute(
@@ -55,14 +60,17 @@ def _move(db: Connection, stored: StoredInvoice, state: Decision, event: int, no
 
 
 def _after_change(db: Connection, stored: StoredInvoice, by: str | None) -> None:
-    """An approval holds only for the values that were approved."""
+    """Rebuild a changed invoice, and reopen it if approved: an approval covers only the values it saw."""
     if stored.state == "approved":
         _move(db, stored, "waiting", history.record(db, stored.id, "decision", {"state": "waiting"}, by))
     invoices.rebuild(db, stored.id)
 
 
 def correct(db: Connection, edit: Edit, field: str, correction: Json) -> None:
-    """`correction` has the value in its JSON form and, where it was found on a page, its text, page and box."""
+    """Record a person's value for one field.
+
+    `correction` has the value in its JSON form and, where it was found on a page, its text, page and box.
+    """
     stored = _claim_readable(db, edit)
     detail = {"field": field, "before": value_of(stored.invoice, field)} | correction
     history.record(db, stored.id, "correction", detail, edit.by)
@@ -76,7 +84,10 @@ def set_line_items(db: Connection, edit: Edit, items: Sequence[LineItem]) -> Non
 
 
 def decide(db: Connection, edit: Edit, state: Decision, note: str | None = None, accept: Collection[str] = ()) -> None:
-    """Approving needs every flag's code in `accept`, and teaches a lesson."""
+    """Approve, hold, reject or reopen an invoice.
+
+    Approving needs every flag's code in `accept`, and teaches a lesson.
+    """
     approving = state == "approved"
     stored = _claim_readable(db, edit, exact=True) if approving else _claim(db, edit)
     if state == stored.state and state != "held":
@@ -108,7 +119,10 @@ def _teach(db: Connection, stored: StoredInvoice, invoice: Invoice, approval: in
 
 
 def sure_invoices(db: Connection) -> list[int]:
-    """The corrected ones come last, because their lessons put the others behind."""
+    """The ids of the waiting invoices that are `ok` and have no flag.
+
+    Corrected ones come last, because their lessons make the others outdated.
+    """
     query = (
         f"SELECT id FROM invoices WHERE {WITHOUT_DOUBT} ORDER BY"
         " EXISTS (SELECT 1 FROM events WHERE invoice = invoices.id AND kind IN ('correction', 'line_items')), id"
@@ -132,6 +146,7 @@ def approve_unseen(db: Connection, id: int, revision: int, by: str | None) -> bo
 
 
 def undo(db: Connection, edit: Edit, event: int) -> None:
+    """Undo a correction that is in force, or the last decision."""
     stored = _claim(db, edit)
     events = history.events_of(db, stored.id)
     if event not in history.undoable(events, stored.state):
@@ -172,7 +187,7 @@ def divide(db: Connection, edit: Edit, extracted: Sequence[Invoice], generation:
 
 
 def _inherit(db: Connection, id: int, sources: Sequence[int], corrections: Sequence[history.Event]) -> None:
-    """A correction follows its page into the new invoice, and so does the warning of an earlier export."""
+    """Copy the corrections, and the record of an earlier export, from replaced invoices to a new one."""
     for source in sources:
         export = scalar(db, "SELECT export FROM invoices WHERE id = ?", source)
         db.execute("UPDATE invoices SET export = coalesce(?, export) WHERE id = ?", (export, id))

@@ -16,13 +16,15 @@ from billsift.options import Options
 from billsift.training.examples import Example
 from billsift.training.networks import adapt
 
-LEAST_TO_MEASURE = 8
-LEAST_TO_RETRAIN = 60
+LEAST_TO_MEASURE = 8  # labelled invoices
+LEAST_TO_RETRAIN = 60  # labelled invoices
 _HELD_BACK_ONE_IN = 4
 _MOST_HELD_BACK = 300
 
 
 class BeforeAndAfter(NamedTuple):
+    """The F1 of the core fields on the held-back invoices, before and after learning."""
+
     invoices: int
     before: float
     after: float
@@ -37,7 +39,10 @@ class Learned(NamedTuple):
 def learn(
     labelled: Sequence[tuple[Label, Example]], options: Options, replay: Callable[[], Sequence[Example]]
 ) -> Learned:
-    """The trial holds back invoices, not layouts, because a user's next invoices come mostly from the same vendors."""
+    """Make a lesson of each label and, given enough labels, measure the gain and retrain if that helps.
+
+    The trial holds back invoices, not layouts, because a user's next invoices come mostly from the same vendors.
+    """
     lessons = [teach_label(read_labelled(label, options).pages, label) for label, _ in labelled]
     if len(labelled) < LEAST_TO_MEASURE:
         return Learned(None, lessons, None)

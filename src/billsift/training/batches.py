@@ -60,6 +60,8 @@ class Batch(NamedTuple):
 
 
 class Batcher:
+    """Makes batches of examples, with words swapped and inputs dropped at random."""
+
     def __init__(self, vocabulary: Vocabulary, examples: Sequence[Example]) -> None:
         self.examples = examples
         ids: dict[str, int] = {}

@@ -20,7 +20,7 @@ from billsift.labels.matching import judge
 from billsift.model.calibration import Calibration, Features
 
 _LEAST_MISTAKES = 30
-_LEAST_VENDORS = 100
+_LEAST_VENDORS = 100  # invoices with the right vendor among their hypotheses
 _INVERSE_REGULARISATION = 1.0
 # Features of a single field have few answers each, so they are regularised more.
 _PER_FIELD_SCALE = 0.4
@@ -32,6 +32,7 @@ class Outcome(NamedTuple):
 
 
 def outcomes(analysis: Analysis, label: Label) -> list[Outcome]:
+    """For each labelled field and the document type, the confidence features and whether it was right."""
     features, values = confidence_features(analysis), analysis.values
     found = [Outcome(features[f], judge(f, label.fields[f], values[f]).right) for f in FIELDS if f in label.fields]
     wanted, got = label.document_type, values["document_type"]
@@ -43,7 +44,7 @@ def _scale(name: str) -> float:
 
 
 def fit_calibration(seen: Sequence[Outcome], fallback: Calibration) -> Calibration:
-    """`fallback` where there are too few mistakes, or too few right answers, to learn from."""
+    """Fit the confidence weights. Returns `fallback` if mistakes or right answers are too few to learn from."""
     right = [outcome.right for outcome in seen]
     if min(right.count(True), right.count(False)) < _LEAST_MISTAKES:
         return fallback
@@ -64,6 +65,7 @@ class VendorChoice(NamedTuple):
 
 
 def vendor_choices(analysis: Analysis, label: Label) -> list[VendorChoice]:
+    """The vendor's hypotheses as one training case, or as none if the right name is not among them."""
     hypotheses, features = analysis.vendors
     accepted = label.fields.get("vendor_name")
     right = np.array([bool(accepted and judge("vendor_name", accepted, one.value).right) for one in hypotheses])
@@ -71,7 +73,7 @@ def vendor_choices(analysis: Analysis, label: Label) -> list[VendorChoice]:
 
 
 def fit_vendor_weights(choices: Sequence[VendorChoice], fallback: Calibration) -> Calibration:
-    """A conditional logit, held towards the scorer's own ranking."""
+    """Fit the vendor's weights by a conditional logit, regularised towards the scorer's own ranking."""
     if len(choices) < _LEAST_VENDORS:
         return fallback
     prior = np.array([name == "log_probability" for name in FEATURES], dtype=np.float64)

@@ -10,16 +10,16 @@ from billsift.model.neural import Inputs
 from billsift.training.batches import Batcher
 from billsift.training.gradients import loss_and_gradients
 
-EMBEDDING = 40
-HIDDEN = 192
-STATE = 96
-MESSAGE = 32
-ROUNDS = 2
-BATCH_SIZE = 8
+EMBEDDING = 40  # the width of a token's vector
+HIDDEN = 192  # the width of the page layer
+STATE = 96  # the width of a candidate's state
+MESSAGE = 32  # the width of a message
+ROUNDS = 2  # of message passing
+BATCH_SIZE = 8  # invoices
 _WEIGHT_DECAY = 0.05
-_EMBEDDING_RATE = 3.0
-_MAX_NORM = 10.0
-_WARM_UP = 0.05
+_EMBEDDING_RATE = 3.0  # a factor on the learning rate
+_MAX_NORM = 10.0  # gradients are clipped to this
+_WARM_UP = 0.05  # the share of steps over which the rate rises
 
 
 def initial_weights(vocabulary_size: int, inputs: Inputs, random: np.random.Generator) -> Weights:

@@ -20,6 +20,8 @@ from billsift.options import Options
 
 @dataclass(slots=True)
 class Example:
+    """The features and targets of one labelled invoice."""
+
     layout: str
     digest: str
     inputs: Inputs
@@ -34,6 +36,7 @@ class Example:
 
 
 def build_example(label: Label, options: Options) -> Example | UnreadableError:
+    """Read a labelled file into an example. The error of an unreadable file is returned, not raised."""
     try:
         with faults_as_unreadable():
             return _example(label, options)

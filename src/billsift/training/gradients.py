@@ -64,7 +64,7 @@ def _adder(sets: Sets) -> csr_array:
 
 
 def loss_and_gradients(weights: Weights, batch: Batch, random: np.random.Generator) -> tuple[float, Weights]:
-    """The gradient of the embedding covers only `batch.rows`."""
+    """One batch's loss, and its gradient by each weight. The gradient of the embedding covers only `batch.rows`."""
     tokens = batch.placement @ (batch.mixture @ weights["embedding"][batch.rows])
     page = page_pass(weights, tokens, batch.ranges, batch.page_numbers)
     kept = random.integers(0, 256, page.hidden.shape, dtype=np.uint8) >= 256 * HIDDEN_DROPOUT

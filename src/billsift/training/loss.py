@@ -18,8 +18,8 @@ from billsift.model.odds import sigmoid
 from billsift.training.batches import Batch
 
 _BEST_SHARE = 0.25  # of a field's loss that asks for the label's first reading and exact span
-_PAGE_SHARE = 0.3
-_ROLE_SHARE = 0.4
+_PAGE_SHARE = 0.3  # the weight of the loss on pages scored alone
+_ROLE_SHARE = 0.4  # the weight of the loss on roles
 _TAX = CHOICES.index("tax")
 
 
@@ -38,7 +38,10 @@ def _softmax(logits: Floats, sets: Sets) -> tuple[Floats, Floats]:
 
 
 def _competition(logits: Floats, grades: NDArray[np.int8], sets: Sets) -> tuple[float, Floats]:
-    """A column with no right answer in a set is not labelled there, and costs nothing."""
+    """The softmax loss within each set, and its gradient.
+
+    A column with no right answer in a set is not labelled there, and costs nothing.
+    """
     everything, log_total = _softmax(logits, sets)
     loss, gradient = 0.0, np.zeros_like(logits)
     for grade, share in ((ACCEPTED, 1 - _BEST_SHARE), (BEST, _BEST_SHARE)):

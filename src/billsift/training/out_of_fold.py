@@ -65,6 +65,7 @@ def out_of_fold(
     base: NeuralModel | None = None,
     replay: Sequence[Example] = (),
 ) -> tuple[list[Trial], Calibration]:
+    """Cross-validate: try each fold with the model adapted to the other folds."""
     examples = load_examples(labels, options)
     start = base or unseen_base(examples)
 

@@ -19,13 +19,13 @@ def _amount(values: Values, field: str) -> Decimal:
 
 
 def _extras(values: Values) -> set[Decimal]:
-    """The subtotal may be printed before or after the discount and the shipping."""
+    """The amounts that discount and shipping may add to the subtotal, which is printed before or after them."""
     discount, shipping = _amount(values, "discount"), _amount(values, "shipping")
     return {_ZERO, -discount, shipping, shipping - discount}
 
 
 def sums_hold(values: Values, other_charges: Sequence[Decimal] = ()) -> bool | None:
-    """Subtotal - discount + shipping + tax = total. None where there is nothing to check."""
+    """Whether subtotal - discount + shipping + tax = total. None where there is nothing to check."""
     if values.get("total") is None or values.get("subtotal") is None:
         return None
     tax, printed_total = values.get("tax"), values["total"]
@@ -42,7 +42,7 @@ def sums_hold(values: Values, other_charges: Sequence[Decimal] = ()) -> bool | N
 
 
 def rows_hold(values: Values, rows_sum: Decimal | None) -> bool | None:
-    """The rows add up to the subtotal, or to the total with or without tax."""
+    """Whether the rows add up to the subtotal, or to the total with or without tax. None if unknown."""
     if rows_sum is None or (values.get("total") is None and values.get("subtotal") is None):
         return None
     total = _amount(values, "total")
@@ -51,7 +51,7 @@ def rows_hold(values: Values, rows_sum: Decimal | None) -> bool | None:
 
 
 def dates_hold(values: Values, terms: Terms | None) -> bool | None:
-    """The due date is not before the invoice date, and follows from the terms where they name a period."""
+    """Whether the due date follows from the terms. False if it is before the invoice date; None if unknown."""
     issued, due = values.get("invoice_date"), values.get("due_date")
     if not isinstance(issued, date) or not isinstance(due, date):
         return None
@@ -62,6 +62,7 @@ def dates_hold(values: Values, terms: Terms | None) -> bool | None:
 
 
 def product_holds(quantity: Decimal | None, price: Decimal | None, amount: Decimal | None) -> bool | None:
+    """Whether quantity x price = amount, allowing for a rounded price. None if one is missing."""
     if quantity is None or price is None or amount is None:
         return None
     return abs(abs(quantity * price) - abs(amount)) <= CENT + min(abs(quantity) * CENT / 2, abs(amount) / 200)
@@ -74,6 +75,7 @@ def rows_sum(items: Sequence[LineItem]) -> Decimal | None:
 def run_checks(
     values: Values, terms: Terms | None, items: Sequence[LineItem], other_charges: Sequence[Decimal] = ()
 ) -> tuple[Check, ...]:
+    """The outcome of each check that has the values it needs."""
     products = [item.adds_up for item in items if item.adds_up is not None]
     outcomes = {
         "sums": sums_hold(values, other_charges),

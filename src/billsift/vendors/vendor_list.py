@@ -23,7 +23,10 @@ class Vendor(NamedTuple):
 
 
 class VendorList:
-    """A vendor may have several entries, one for each further name or account."""
+    """The user's vendors, indexed by tax id, IBAN and name.
+
+    A vendor may have several entries, one for each further name or account.
+    """
 
     def __init__(self, vendors: Iterable[Vendor]) -> None:
         self._by_tax_id: dict[str, list[tuple[Key, str]]] = defaultdict(list)
@@ -42,7 +45,7 @@ class VendorList:
 
     @classmethod
     def load(cls, path: str | Path) -> "VendorList":
-        """From a CSV or XLSX file with a column of ids and any of name, tax id and IBAN."""
+        """Read a CSV or XLSX file with a column of ids and any of name, tax id and IBAN."""
         vendors = []
         for row in read_table(Path(path), VENDOR_HEADINGS, key="id"):
             texts = {column: cell_text(cell) for column, cell in row.cells.items()}
@@ -61,7 +64,10 @@ class VendorList:
         return forms.get(name.legal_form) or forms.get("", set())
 
     def assign(self, invoice: Invoice) -> Invoice:
-        """Sets `vendor_id` where tax id, IBAN and name, as far as they are listed, leave exactly one vendor."""
+        """Set `vendor_id` where tax id, IBAN and name, as far as they are listed, leave exactly one vendor.
+
+        Adds a reason for review where that vendor is listed only with other IBANs.
+        """
         iban = compact(invoice.iban.value)
         by_iban = self._by_iban.get(iban)
         key = tax_key(invoice.vendor_tax_id.value)

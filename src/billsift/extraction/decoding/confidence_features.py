@@ -16,7 +16,7 @@ from billsift.values.terms import DISCOUNT_WORDS
 _IN_SUMS = ("total", "subtotal", "tax", "amount_due")
 _NEARLY_ALWAYS_THERE = ("invoice_number", "invoice_date", "total", "vendor_name")
 _CERTAIN_OCR_CONFIDENCE = 0.995
-_SPANS_AROUND = 20
+_SPANS_AROUND = 20  # candidates on each side that are searched for a longer span
 
 
 def _ocr_doubt(analysis: Analysis, places: tuple[int, ...]) -> float:
@@ -84,6 +84,7 @@ def _value_features(analysis: Analysis, field: str) -> Features:
 
 
 def confidence_features(analysis: Analysis) -> dict[str, Features]:
+    """For each field, the named features from which its confidence is computed."""
     words = [word for layout in analysis.context.layouts if layout.page.source == "ocr" for word in layout.page.words]
     illegible = min(4 * sum(word.confidence < 0.9 for word in words) / max(len(words), 1), 1.0)
     shared = {

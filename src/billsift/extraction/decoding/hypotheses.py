@@ -17,8 +17,8 @@ from billsift.values.terms import parse_terms
 from billsift.values.text import letters
 from billsift.vendors.identity import same_party
 
-_NEGLIGIBLE = 1e-5
-_UNPRINTED_SUM = 0.03
+_NEGLIGIBLE = 1e-5  # a probability too small to make a hypothesis of
+_UNPRINTED_SUM = 0.03  # the least probability of the sum, where several taxes are seen
 _MOST_CANDIDATES = 20
 _MOST_TAX_PARTS = 5
 _MOST_TAX_SUMS = 6
@@ -27,6 +27,8 @@ _FIGURES = re.compile(r"\d+")
 
 @dataclass(slots=True)
 class Hypothesis:
+    """One value that a field could take. A value of None says that the field is absent."""
+
     value: Value | None
     probability: float
     places: tuple[int, ...] = ()  # the candidates that print it, likeliest first; or those that add up to it
@@ -34,7 +36,7 @@ class Hypothesis:
 
 
 def _same_phrase(field: str, first: str, second: str) -> bool:
-    """Two spans that differ only in where they are cut."""
+    """Whether two names or terms are the same but for where their spans are cut."""
     if KINDS[field] == "terms":
         if set(_FIGURES.findall(first)) != set(_FIGURES.findall(second)) or parse_terms(first) != parse_terms(second):
             return False
@@ -44,6 +46,7 @@ def _same_phrase(field: str, first: str, second: str) -> bool:
 
 
 def _add(field: str, hypotheses: list[Hypothesis], new: Hypothesis) -> None:
+    """Add a hypothesis to the list, or merge it into one that has the same value."""
     phrase = KINDS[field] in ("terms", "name") and new.value is not None
     for hypothesis in hypotheses:
         if hypothesis.value == new.value or (
@@ -98,7 +101,7 @@ def _tax_sums(context: InvoiceContext, scores: Scores) -> list[Hypothesis]:
 
 
 def field_hypotheses(context: InvoiceContext, scores: Scores) -> dict[str, list[Hypothesis]]:
-    """For each field, likeliest first, and always with "absent"."""
+    """Each field's hypotheses, likeliest first. "Absent" is always among them."""
     summed = np.full(len(CHOICES), -np.inf, dtype=np.float32)
     summed[CHOICES.index("tax")] = scores.summed_tax
     logits = np.vstack([scores.choices, scores.absent, summed], dtype=np.float64).T

@@ -21,8 +21,8 @@ TERMS_HOLD = 1.5
 DUE_BEFORE_ISSUE = -4.0
 TAX_TOO_LARGE = -4.0
 SPAN_SHARED = -4.0
-_WORTH_TRYING = 1e-3
-_MOST_TRIED = 4
+_WORTH_TRYING = 1e-3  # the probability above which a hypothesis is tried in combinations
+_MOST_TRIED = 4  # hypotheses of one field
 _MOST_COMBINATIONS = 200
 
 
@@ -31,7 +31,7 @@ def _values(choice: Choice) -> dict[str, Any]:
 
 
 def _shared_spans(choice: Choice, *fields: str) -> float:
-    """One span fills one field, though a value that is printed twice may fill two."""
+    """The penalty for fields that take the same span. A value that is printed twice may fill two."""
     spans = [choice[field].places[:1] for field in fields if choice[field].value is not None]
     return SPAN_SHARED * sum(first == second for first, second in combinations(spans, 2))
 
@@ -61,6 +61,7 @@ def _parties(choice: Choice) -> float:
 def _decode_together(
     hypotheses: Mapping[str, list[Hypothesis]], evidence: Callable[[Choice], float]
 ) -> dict[str, list[Hypothesis]]:
+    """Weigh the likely combinations of these fields by `evidence`, and sum them for each hypothesis."""
     tried = {
         field: [one for one in found[:_MOST_TRIED] if one.probability > _WORTH_TRYING] or found[:1]
         for field, found in hypotheses.items()
@@ -89,7 +90,7 @@ def _decode_together(
 
 
 def decode(hypotheses: Mapping[str, list[Hypothesis]], rows_sum: Decimal | None) -> dict[str, list[Hypothesis]]:
-    """Each field's options with their probabilities under the joint distribution, likeliest first."""
+    """Each field's hypotheses with their probabilities under the joint distribution, likeliest first."""
     identifiers = ("invoice_number", "po_number", "vendor_tax_id")
     cliques: list[tuple[tuple[str, ...], Callable[[Choice], float]]] = [
         (("total", "subtotal", "tax", "discount", "shipping"), lambda choice: _amounts(choice, rows_sum)),

@@ -26,10 +26,10 @@ _AT_TOTAL = 30.0
 _AT_OTHER_AMOUNT = 4.0
 _ELSEWHERE = 1.5
 _HOME_COUNTRY = 0.6
-_NONE_PRINTED = 0.15
-_UNASSIGNED_WEIGHT = 0.03
-_ISSUER_ADDRESS = 4
-_MOST_PLACES = 3
+_NONE_PRINTED = 0.15  # the weight of "no currency", which shrinks as marks are found
+_UNASSIGNED_WEIGHT = 0.03  # goes to no hypothesis, so that none is certain
+_ISSUER_ADDRESS = 4  # how many times a country's vote counts there
+_MOST_PLACES = 3  # of one amount, that are searched for a mark
 _EURO_SINCE = date(2002, 1, 1)
 
 

@@ -13,7 +13,7 @@ from billsift.model.heads import Scores
 from billsift.model.odds import softmax
 from billsift.values.names import is_legal_form
 
-_TITLE_SIZE = 1.25
+_TITLE_SIZE = 1.25  # in line heights
 _TITLE_WORDS = 4
 _CREDIT_TITLE = 5.0  # in natural-log odds
 _NEGATIVE_TOTAL = 3.0  # in natural-log odds

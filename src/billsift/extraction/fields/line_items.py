@@ -18,9 +18,9 @@ from billsift.values.amounts import as_money
 _CELL_REACH = 2.4  # in lines
 _DESCRIPTION_REACH = 12.0  # in lines
 _SAME_LINE = 0.5  # in lines
-_PRODUCT_FACTOR = 20.0  # as factors on the odds
-_SUM_FACTOR = 200.0  # as factors on the odds
-_MOST_DOUBTFUL = 8
+_PRODUCT_FACTOR = 20.0  # on the odds, where quantity x price = amount
+_SUM_FACTOR = 200.0  # on the odds, where the rows add up
+_MOST_DOUBTFUL = 8  # rows that may be changed to make the sum hold
 _LEAST_DESCRIPTION_PROBABILITY = 0.25
 _WORD = re.compile(r"[^\W\d_]")
 
@@ -136,7 +136,7 @@ def _without_cells(context: InvoiceContext, index: int, cells: list[int]) -> str
 
 
 def find_line_items(context: InvoiceContext, scores: Scores, totals: Values) -> tuple[LineItem, ...]:
-    """`totals` holds the likeliest subtotal, total and tax."""
+    """Build a line item around each row's amount. `totals` holds the likeliest subtotal, total and tax."""
     of_amount = scores.role("item_amount")
     anchors = _anchors(context, of_amount, totals)
     if not anchors:

@@ -53,6 +53,7 @@ def vendor_features(
 def reweigh(
     hypotheses: list[Hypothesis], features: NDArray[np.float64], weights: Mapping[str, float]
 ) -> list[Hypothesis]:
+    """Give the vendor's hypotheses new probabilities from their weighted features, likeliest first."""
     logits = features @ [weights.get(name, 0.0) for name in FEATURES]
     weighed = [replace(one, probability=float(share)) for one, share in zip(hypotheses, softmax(logits), strict=True)]
     return sorted(weighed, key=lambda hypothesis: -hypothesis.probability)

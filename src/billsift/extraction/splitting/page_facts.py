@@ -19,11 +19,11 @@ from billsift.values.text import any_of
 _HEAD_ROWS = 8
 _TOP_ROWS = 3
 _FOOT_ROWS = 8
-_MARGIN_GROUPS = 4
+_MARGIN_GROUPS = 4  # at each end of the page, where a bare page number may stand
 # A page is scored without the rest of its invoice, so its odds are tempered.
 _TEMPER = 2.0
-_LETTERHEAD_WORDS = 2
-_LIKELY_TOTAL = 0.75
+_LETTERHEAD_WORDS = 2  # so many make a full letterhead
+_LIKELY_TOTAL = 0.75  # a probability
 _LOOK_ALIKES = str.maketrans("OIL", "011", " ")
 
 
@@ -69,6 +69,7 @@ def _marker_patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
 
 
 def page_marker(layout: PageLayout) -> Marker | None:
+    """The page number that is printed on the page, if any."""
     worded, bare = _marker_patterns()
     found, lowered = [], layout.text.lower()
     for match in worded.finditer(lowered):
@@ -100,6 +101,7 @@ def _guess(layout: PageLayout, logits: Floats, field: str) -> Guess:
 
 
 def page_facts(layout: PageLayout, logits: Floats) -> PageFacts:
+    """Collect what splitting needs to know of a page. `logits` is candidates x PAGE_CHOICES."""
     rows = (_TOP_ROWS, _HEAD_ROWS, 2 * _HEAD_ROWS, layout.rows[-2] - _FOOT_ROWS + 1)
     starts = np.append(layout.group_starts[:-1], len(layout.tokens))
     top, head, upper, foot = starts[np.searchsorted(layout.rows[:-1], rows)].tolist()

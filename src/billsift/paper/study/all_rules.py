@@ -50,6 +50,7 @@ def _page_features(layout: PageLayout) -> list[list[str]]:
 
 
 def all_features(tokens: Tokens) -> Iterator[list[str]]:
+    """For each token, the features of the paper's rules and of the default method's."""
     layouts = [PageLayout(layout.page, _whole_group) for layout in tokens.context.layouts]
     features = [found for layout in layouts for found in _page_features(layout)]
     context = InvoiceContext(layouts, tokens.context.date_order.order)

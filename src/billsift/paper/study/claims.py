@@ -13,6 +13,7 @@ Finding = tuple[list[float], str]  # margins of F1 in the claim's favour, and th
 
 
 def verdict(margins: Sequence[float]) -> str:
+    """Say in words whether a claim held, from the margins of F1 in its favour."""
     for_it, against = [margin > NOISE for margin in margins], [margin < -NOISE for margin in margins]
     if any(for_it):
         return "held" if all(for_it) else "held in part"
@@ -49,7 +50,7 @@ def _horizontal_strongest(results: Json) -> Finding:
 
 
 def _plateau(results: Json) -> Finding:
-    """What the features gained up to the turning point counts for it, and against it where the sweep ends there."""
+    """Whether F1 levels off. The margin is the F1 at the turning point, negated if the sweep ends there."""
     margins, words = [], []
     for name in ("logistic", "svm"):
         sweep = results["feature_sweep"][name]

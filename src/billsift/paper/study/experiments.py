@@ -13,8 +13,8 @@ from billsift.paper.selection import MIN_DOCUMENTS
 from billsift.paper.study.metrics import confusion_of, describe, error_rate, weighted_f1
 from billsift.paper.study.validation import Fit, Fold, pooled, testing_f1
 
-PAPER_ERRORS = {"nb": (0.1617, 0.1643), "logistic": (0.1095, 0.1453), "svm": (0.0881, 0.1399)}
-PAPER_TURNING_POINT = 434
+PAPER_ERRORS = {"nb": (0.1617, 0.1643), "logistic": (0.1095, 0.1453), "svm": (0.0881, 0.1399)}  # training, testing
+PAPER_TURNING_POINT = 434  # features
 NOISE = 0.01  # differences of F1 up to this are not taken for real
 SWEPT = {method: settings._replace(dual=False) for method, settings in PAPER_SETTINGS.items()}
 _C_VALUES = (0.01, 0.1, 1.0, 10.0, 100.0)
@@ -22,11 +22,11 @@ _FEATURE_COUNTS = (3, 9, 20, 50, 157, 249, PAPER_TURNING_POINT, 1000, 3000)
 _TUNED_COUNTS = (9, 50, 157, PAPER_TURNING_POINT, 1500)
 _TUNED_C_VALUES = (0.1, 1.0, 10.0)
 _TRAINING_SHARES = (1 / 8, 1 / 4, 1 / 2, 1.0)
-_STRONGEST = 8
+_STRONGEST = 8  # features listed for each field
 
 
 def tune(fold: Fold, method: Method) -> ClassifierSettings:
-    """The number of features and then C, by the layouts that the training part holds back."""
+    """Choose the number of features and then C, on the layouts that the training part holds back."""
 
     def best(rivals: Sequence[ClassifierSettings]) -> ClassifierSettings:
         return max(rivals, key=lambda settings: weighted_f1(fold.inner.fit(settings).testing))
@@ -64,11 +64,13 @@ def classifiers(folds: Sequence[Fold], tuned: dict[Method, list[ClassifierSettin
 
 
 def always_other_error(folds: Sequence[Fold]) -> float:
+    """The error rate of calling every token Other."""
     classes = folds[0].table.classes
     return error_rate(confusion_of(classes, np.full_like(classes, OTHER)))
 
 
 def regularisation(folds: Sequence[Fold]) -> Json:
+    """The testing F1 at each C, with the L1 and the L2 penalty."""
     results: Json = {}
     for settings in (SWEPT["logistic"], SWEPT["svm"]):
         results[settings.method] = {"c": _C_VALUES} | {
@@ -101,6 +103,7 @@ def turning_point(counts: Sequence[int], scores: Sequence[float]) -> int:
 
 
 def feature_sweep(folds: Sequence[Fold]) -> Json:
+    """Each classifier's F1 at growing numbers of features, and its turning point."""
     most = max(len(fold.ranking) for fold in folds) or 1
     counts = sorted({min(count, most) for count in _FEATURE_COUNTS})
     results: Json = {}
@@ -124,7 +127,7 @@ def _shrunk(fold: Fold, share: float) -> Fold:
 
 
 def learning_curve(folds: Sequence[Fold]) -> Json:
-    """Each fold trains on growing shares of its training layouts, and is always tested on the same invoices."""
+    """The F1 as each fold trains on growing shares of its layouts, always tested on the same invoices."""
     steps = [[_shrunk(fold, share) for fold in folds] for share in _TRAINING_SHARES]
     sizes = [[len(np.unique(fold.table.documents[fold.training])) for fold in step] for step in steps]
     results: Json = {"invoices": np.mean(sizes, axis=1).tolist()}

@@ -36,7 +36,7 @@ def score_answers(labels: Iterable[Label], answers: Iterable[Answer]) -> Json:
 def paper_scores(
     labels: Sequence[Label], readings: Sequence[Tokens | None], homes: Sequence[int], models: FoldModels
 ) -> Json:
-    """Each invoice is read by the model of its own fold, which did not see its layout."""
+    """Score the values that each model extracts. An invoice is read by the model that did not see its fold."""
     answers: dict[str, list[Answer]] = {name: [] for name in models}
     for tokens, home in zip(readings, homes, strict=True):
         features = list(tokens.features()) if tokens else []
@@ -47,6 +47,9 @@ def paper_scores(
 
 
 def default_scores(invoices: Sequence[Labelled], homes: Sequence[int], options: Options) -> Json:
-    """Adapted from the model of generated invoices alone, because the shipped one may have seen these."""
+    """Score the default method out of fold.
+
+    It starts from the model of generated invoices alone, because the shipped one may have seen these.
+    """
     trials, _ = out_of_fold([invoice.label for invoice in invoices], homes, options, load_neural(GENERATED_ONLY))
     return _scores(summarise(trials).fields)

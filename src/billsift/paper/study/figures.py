@@ -31,7 +31,7 @@ _STYLE: dict[Any, Any] = {
     "legend.frameon": False,
     "lines.markersize": 4,
 }
-_WIDTH = 9
+_WIDTH = 9  # inches
 _DPI = 110
 _F1 = "Weighted F1"
 
@@ -195,7 +195,7 @@ _FIGURES: dict[str, Callable[[Json], Figure]] = {
 
 
 def _png(figure: Figure) -> bytes:
-    """With a palette, which takes a third of the bytes."""
+    """The figure as a PNG with a palette, which takes a third of the bytes."""
     drawn, packed = io.BytesIO(), io.BytesIO()
     figure.savefig(drawn, format="png", dpi=_DPI)
     Image.open(drawn).convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE).save(packed, "PNG", optimize=True)

@@ -32,6 +32,7 @@ def bullets(texts: Sequence[str]) -> str:
 
 
 def folded(summary: str, markup: str) -> str:
+    """A section that opens on a click. `markup` is HTML already, and is not escaped."""
     return f"<details><summary>{escape(summary)}</summary>{markup}</details>"
 
 

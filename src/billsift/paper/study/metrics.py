@@ -32,12 +32,13 @@ def weighted_f1(confusion: Confusion) -> float:
 
 
 def measures(tally: Tally) -> Json:
-    """What has no examples has no measures."""
+    """Precision, recall, F1 and support. The first three are None for a class without examples."""
     found = {"precision": tally.precision, "recall": tally.recall, "f1": tally.f1}
     return (found if tally.support else dict.fromkeys(found)) | {"support": tally.support}
 
 
 def describe(confusion: Confusion) -> Json:
+    """The error rate, weighted F1 and each class's measures, with the matrix itself."""
     classes = {}
     for name, tally in zip(CLASSES, tallies(confusion), strict=True):
         negatives = int(confusion.sum()) - tally.support

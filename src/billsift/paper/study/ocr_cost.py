@@ -25,7 +25,7 @@ from billsift.reading.cache import read_cached
 from billsift.reading.formats import detect
 from billsift.reading.render import scan_of
 
-MOST_PAGES = 2
+MOST_PAGES = 2  # of an invoice in the sample
 
 
 def _pages(invoice: Labelled) -> tuple[Page, ...]:
@@ -83,6 +83,7 @@ def _score(
 def ocr_cost(
     invoices: Sequence[Labelled], homes: Sequence[int], models: FoldModels, options: Options, size: int
 ) -> Json:
+    """Score up to `size` digital invoices from their text layer and through each OCR engine."""
     chosen = digital_sample(invoices, size) if size else []
     sample = [invoices[index] for index in chosen]
     readings, remarks = {}, []

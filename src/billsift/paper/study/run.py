@@ -30,7 +30,7 @@ from billsift.paper.training import require_fields
 
 FORMAT_VERSION = 1
 USUAL_FOLDS = 5
-FEW_LAYOUTS = 10
+FEW_LAYOUTS = 10  # a field with examples in fewer gets a remark
 
 
 def _class_remarks(invoices: Sequence[Labelled]) -> Iterator[str]:
@@ -56,7 +56,7 @@ def run_study(
     ocr_sample: int,
     announce: Callable[[str], object],
 ) -> Json:
-    """`announce` is told of each step as it begins."""
+    """Run every experiment, and return the numbers. `announce` is told of each step as it begins."""
     announce("reading the invoices")
     invoices, faults = read_tokens(labels, options)
     layouts = [layout_of(invoice.label) for invoice in invoices]

@@ -14,22 +14,27 @@ from billsift.paper.selection import rank_features
 from billsift.paper.study.metrics import Confusion, confusion_of, weighted_f1
 from billsift.paper.training import fit_ranked
 
-_HELD_BACK_EVERY = 3
+_HELD_BACK_EVERY = 3  # one training layout in so many is held back to tune on
 
 
 class Fit(NamedTuple):
+    """A fitted model, with its confusion matrices."""
+
     model: LinearModel
     training: Confusion
     testing: Confusion
 
 
 class Fold:
+    """One split of the token table into training and testing rows."""
+
     def __init__(self, table: TokenTable, layouts: Indexes, training: Indexes, testing: Indexes) -> None:
         """`layouts` numbers the layout of every token. `training` and `testing` are rows of the table."""
         self.table, self.layouts, self.training, self.testing = table, layouts, training, testing
         self._fits: dict[tuple[ClassifierSettings, bytes], Fit] = {}
 
     def on(self, training: Indexes, testing: Indexes) -> "Fold":
+        """A fold of the same table with these rows."""
         return Fold(self.table, self.layouts, training, testing)
 
     @cached_property
@@ -44,7 +49,7 @@ class Fold:
         return self.on(self.training if held.all() else self.training[~held], self.training[held])
 
     def fit(self, settings: ClassifierSettings, ranking: Indexes | None = None) -> Fit:
-        """Experiments that arrive at the same features and settings share one fit."""
+        """Fit a classifier and measure it. Calls with the same features and settings share one fit."""
         columns = (self.ranking if ranking is None else ranking)[: settings.features]
         key = settings._replace(features=len(columns)), columns.tobytes()
         if key not in self._fits:
@@ -56,7 +61,10 @@ class Fold:
 
 
 def make_folds(table: TokenTable, layouts: Sequence[str], homes: Sequence[int]) -> list[Fold]:
-    """`layouts` and `homes` give each invoice's layout and fold. Layouts are numbered in a seeded random order."""
+    """Split the table once for each fold.
+
+    `layouts` and `homes` give each invoice's layout and fold. Layouts are numbered in a seeded random order.
+    """
     names, numbers = np.unique(layouts, return_inverse=True)
     shuffled = np.random.default_rng(0).permutation(len(names))[numbers][table.documents]
     home = np.array(homes)[table.documents]

@@ -14,8 +14,8 @@ from billsift.paper.study.experiments import SWEPT
 from billsift.paper.study.metrics import weighted_f1
 from billsift.paper.study.validation import Fold, testing_f1
 
-FORWARD_POOL = 100
-ELIMINATION_POOL = 1256
+FORWARD_POOL = 100  # the filter's best features, which forward search chooses from
+ELIMINATION_POOL = 1256  # the filter's best features, which elimination starts from
 _FORWARD_COUNTS = (3, 5, 9, 15, 25)
 _ELIMINATION_COUNTS = (20, 40, 80, 157, 314, 628)
 
@@ -80,6 +80,8 @@ def _compare(
 
 
 def wrapper_against_filter(folds: Sequence[Fold]) -> Json:
+    """The testing F1 of both kinds of selection, at several numbers of features."""
+
     def forward(fold: Fold) -> list[Indexes]:
         order = forward_search(fold, _FORWARD_COUNTS[-1])
         return [order[:count] for count in _FORWARD_COUNTS]

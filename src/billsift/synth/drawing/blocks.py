@@ -19,6 +19,8 @@ def _unit_width(word: str, font: str) -> float:
 
 
 class Pen(NamedTuple):
+    """A style of text. `stretch` scales its width, and `leading` is its line height as a factor on its size."""
+
     font: str
     size: float
     colour: Colour = BLACK
@@ -54,18 +56,23 @@ class Shape(NamedTuple):
 
 @dataclass
 class Block:
+    """Text, shapes and other blocks, each at its offset from the top left."""
+
     height: float = 0
     parts: list[tuple[float, float, "Block | Text | Shape"]] = field(default_factory=list)
 
     def add(self, x: float, y: float, part: "Block | Shape") -> "Block":
+        """Place a part, grow to hold it, and return this block."""
         self.parts.append((x, y, part))
         self.height = max(self.height, y + part.height)
         return self
 
     def behind(self, x: float, y: float, shape: Shape) -> None:
+        """Place a shape behind all other parts."""
         self.parts.insert(0, (x, y, shape))
 
     def marks(self, left: float = 0, top: float = 0) -> Iterator[tuple[float, float, Text | Shape]]:
+        """Every text and shape in this block and those within it, with its position."""
         for x, y, part in self.parts:
             if isinstance(part, Block):
                 yield from part.marks(left + x, top + y)
@@ -105,6 +112,7 @@ def paragraph(text: str, pen: Pen, width: float, align: str = "left") -> Block:
 
 
 def stack(blocks: Iterable[Block], gap: float = 0) -> Block:
+    """The blocks one beneath another. Empty ones take no gap."""
     whole = Block()
     for block in blocks:
         if block.height:
@@ -117,9 +125,10 @@ def shifted(block: Block, x: float) -> Block:
 
 
 def rule(width: float) -> Block:
+    """A horizontal line, with a little space above and below."""
     return Block(4).add(0, 2, Shape(width, 0))
 
 
 def framed(block: Block, width: float, padding: float) -> Block:
-    """`block` must be two paddings narrower than the frame."""
+    """The block inside a frame. It must be two paddings narrower than `width`."""
     return Block().add(0, 0, Shape(width, block.height + 2 * padding)).add(padding, padding, block)

@@ -9,6 +9,8 @@ from billsift.synth.drawing.blocks import Block, Shape, Text
 
 
 class Pages:
+    """The pages of one document, filled from the top down. Distances are points."""
+
     def __init__(self, size: tuple[float, float], margin: float, top: float) -> None:
         self.size, self.margin, self.top = size, margin, top
         self.width = size[0] - 2 * margin
@@ -19,14 +21,17 @@ class Pages:
 
     @property
     def room(self) -> float:
+        """The height that is left on the current page."""
         return self.bottom - self.y
 
     def turn(self) -> None:
+        """Start a new page, under the running head."""
         self.sheets.append(Block())
         self.y = self.top
         self.put(self.running_head(), 14)
 
     def put(self, block: Block, gap_after: float = 0) -> None:
+        """Place a block beneath the last one, on a new page if it does not fit."""
         if not block.height:
             return
         if block.height > self.room:

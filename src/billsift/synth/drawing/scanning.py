@@ -14,7 +14,7 @@ from billsift.synth.content.vocabulary import word_lists
 
 
 def scan_pdf(pdf: bytes, rng: Random) -> tuple[bytes, str]:
-    """The degraded file and its suffix."""
+    """Degrade a PDF as a scanner, fax or copier would. Returns the new file and its suffix."""
     process = rng.choices(["office", "copy", "fax", "coarse"], [4, 2, 2, 2])[0]
     dpi = {"office": rng.choice([150, 200]), "copy": rng.randint(120, 170), "fax": 200, "coarse": rng.randint(90, 115)}[
         process

@@ -16,7 +16,10 @@ _ACCENTS: list[Colour] = [
 
 
 class Theme:
-    """`typed` documents are filled in on a typewriter or line printer, often on a preprinted form."""
+    """The pens, colours and spacing of one vendor's documents.
+
+    `typed` documents are filled in on a typewriter or line printer, often on a preprinted form.
+    """
 
     def __init__(self, habits: Habits, typed: bool) -> None:
         font = "Courier" if typed else habits.weigh("font", {"Helvetica": 78, "Times-Roman": 18, "Courier": 4})

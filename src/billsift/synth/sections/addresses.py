@@ -7,6 +7,7 @@ from billsift.synth.sections.pairs import listed, with_colon
 
 
 def vendor_details(draft: Draft, place: str) -> list[str]:
+    """The lines of contact and registration that the vendor prints at this place."""
     shares = {"phone_line": 0.65, "fax_line": 0.18, "email_line": 0.45, "web_line": 0.3, "register_line": 0.12}
     lines = [draft.own(key) for key, share in shares.items() if draft.habits.has(f"{place} {key}", share)]
     if draft.habits.has(f"{place} tax id", 0.12 if draft.country.code == "US" else 0.55):
@@ -19,6 +20,7 @@ def tax_id_line(draft: Draft, value: str) -> str:
 
 
 def address_block(draft: Draft, role: str, width: float, align: str, beside_vendor: bool) -> Block:
+    """The name and address of one party. `role` is `from`, `customer` or `ship`."""
     habits, theme, rng = draft.habits, draft.theme, draft.rng
     if role == "ship" and not habits.has("ship to", 0.75 if draft.trade == "goods" else 0.25):
         return Block()

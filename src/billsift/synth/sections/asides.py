@@ -5,6 +5,7 @@ from billsift.synth.drawing.blocks import Block, line, paragraph, stack
 
 
 def aside_text(draft: Draft, name: str) -> str:
+    """The vendor's slogan, department or similar phrase for the place `name`."""
     habits = draft.habits
     kinds = {"banner": 26, "motto": 22, "department": 16, "offering": 14, "locality": 12, "tagline": 10}
     text = draft.own(habits.weigh(f"{name} kind", kinds), name)

@@ -72,6 +72,7 @@ def payment_notes(draft: Draft, references: References, width: float) -> Block:
 
 
 def remarks(draft: Draft, width: float) -> list[Block]:
+    """The notes that a vendor may print after the sums: bank details, legal text, thanks, a signature."""
     habits, theme = draft.habits, draft.theme
     blocks = []
     if not draft.ledger.taxed and draft.country.code != "US" and habits.has("why no tax", 0.6):
@@ -112,6 +113,7 @@ def remarks(draft: Draft, width: float) -> list[Block]:
 
 
 def stamp(draft: Draft, width: float) -> Block:
+    """The text of a stamp, often framed, at a random place across the page."""
     block = paragraph(draft.say("{stamp}").replace(";", "\n"), draft.theme.display, 120, "centre")
     return Block().add(
         draft.rng.uniform(0, width - 130), 0, framed(block, 130, 5) if draft.rng.random() < 0.6 else block
@@ -128,6 +130,7 @@ def imprint(draft: Draft, width: float, names_vendor: bool) -> Block:
 
 
 def footer(draft: Draft, width: float, names_vendor: bool) -> Block:
+    """The vendor's details at the foot of a page, if it prints any. `names_vendor` forces them."""
     habits, pen = draft.habits, draft.theme.small
     continental = draft.country.language != "en"
     style = habits.weigh(

@@ -6,7 +6,9 @@ from billsift.synth.content.ledger import ZERO, Item
 from billsift.synth.content.spelling import plain
 from billsift.synth.draft import Draft
 
+# Columns of counts and rates.
 COUNTS = ("qty", "ordered", "back", "cases", "rate", "cgst_rate", "sgst_rate", "igst_rate")
+# Columns of amounts that can be added up.
 SUMMED = ("before", "saved", "amount", "tax", "cgst", "sgst", "igst", "nil", "levy", "gross")
 FIGURES = (*COUNTS, *SUMMED, "price", "list", "off", "weight")
 _FILLERS = {
@@ -24,6 +26,7 @@ _FILLERS = {
 
 
 def describe(draft: Draft, long_share: float = 0.2) -> str:
+    """A random description of an item. `long_share` is the chance of each further clause."""
     text = draft.say(f"{{item_{draft.trade}}}")
     while draft.rng.random() < long_share and len(text) < 130:
         text += draft.say(draft.rng.choice([" - {item_more}", ", {item_more}", " ({item_more})"]))
@@ -31,6 +34,7 @@ def describe(draft: Draft, long_share: float = 0.2) -> str:
 
 
 def item_label(description: str, item: Item, shown: set[str], code: str | None = None) -> dict[str, str | None]:
+    """The label of one line item. Quantity, price and rate count only where their columns are `shown`."""
     return {
         "description": description,
         "quantity": plain(item.quantity) if "qty" in shown else None,
@@ -107,6 +111,7 @@ def _share_of_tax(draft: Draft, column: str) -> Decimal:
 
 
 def summed_value(draft: Draft, column: str, item: Item) -> Decimal:
+    """The item's amount in one of the SUMMED columns."""
     if column.endswith("gst"):
         return item.tax * _share_of_tax(draft, column)
     before = draft.ledger.cents(item.quantity * item.price)
@@ -130,7 +135,7 @@ def _words(draft: Draft) -> tuple[str, str]:
 
 
 def item_cells(draft: Draft, columns: list[str], index: int, symbols: bool, remark: str = "") -> dict[str, str]:
-    """One row, which is labelled here. `remark` is a last line of detail."""
+    """The texts of one row, by column. Also adds the row to the labels. `remark` is a last line of detail."""
     habits, spelling, item = draft.habits, draft.spelling, draft.ledger.items[index]
     quantity = spelling.count(item.quantity, habits.weigh("quantity places", {0: 73, 2: 21, 3: 4, 4: 2}))
     text, detail = _words(draft)

@@ -8,7 +8,7 @@ from billsift.synth.sections.summaries import simple_table
 
 
 def footing(draft: Draft, width: float) -> Block:
-    """Empty where the vendor lists its sums in the usual way."""
+    """The sums as a table or a form, or an empty block where the vendor lists them in the usual way."""
     ledger, habits, country = draft.ledger, draft.habits, draft.country
     if not ledger.taxed or ledger.inclusive or ledger.settlement != "open" or ledger.rounds or draft.kind == "receipt":
         return Block()

@@ -9,7 +9,7 @@ from billsift.synth.sections.references import References
 
 
 class Heading:
-    """Fills one of the `arrangement`s: rows (`/`) of columns (`;`) of stacked parts."""
+    """The head of a document, laid out by a plan of rows (`/`) of columns (`;`) of stacked parts."""
 
     def __init__(self, draft: Draft, references: References) -> None:
         self.draft, self.references = draft, references

@@ -10,6 +10,7 @@ Pair = tuple[str, str]
 
 
 def with_colon(draft: Draft, name: str, caption: str, share: float = 0.6) -> str:
+    """The caption, with a colon for the `share` of vendors that print one at the place `name`."""
     if not caption or caption.endswith(":") or not draft.habits.has(f"{name} colon", share):
         return caption
     spaced = draft.habits.has("spaced colon", 0.85 if draft.country.language == "fr" else 0.13)

@@ -35,10 +35,12 @@ _DISTRACTORS = {
     "noise_word": (0.1, "{noise_value}"),
     "noise_word 2": (0.04, "{noise_value}"),
 }
+# The distractors that a trade prints twice as often.
 _BY_TRADE = {
     "goods": ("our_order", "ship_via", "delivery_terms", "order_date"),
     "utility": ("customer_no", "period_of"),
 }
+# For a draft with odd captions: each reference's list of captions, and its value.
 _ODD = {
     "number": ("odd_id", "{number}"),
     "date_of": ("odd_date", "{date}"),

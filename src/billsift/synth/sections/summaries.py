@@ -17,6 +17,7 @@ def has_tax_summary(draft: Draft) -> bool:
 
 
 def tax_summary(draft: Draft, width: float, pen: Pen) -> Block:
+    """A table of the taxes and their bases, or an empty block where the vendor prints none."""
     if not has_tax_summary(draft):
         return Block()
     habits, taxes = draft.habits, draft.ledger.taxes

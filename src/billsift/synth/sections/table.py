@@ -89,7 +89,10 @@ class Table:
         return "left"
 
     def _row(self, blocks: dict[str, Block], place: float = 0, height: float = 0) -> Block:
-        """`place` puts short cells at the top (0), the middle or the bottom (1) of a tall row."""
+        """Set the cells side by side, with their rules.
+
+        `place` puts short cells at the top (0), the middle or the bottom (1) of a tall row.
+        """
         tallest = max([height, *(block.height for block in blocks.values())])
         row, x = Block(tallest + 2 * self.padding), 0.0
         for column in self.columns:
@@ -171,7 +174,7 @@ class Table:
         return self._row(lowered).add(x, self.padding, words)
 
     def put(self, pages: Pages, sums: Sequence[Pair] = ()) -> None:
-        """`sums` become the last rows."""
+        """Put the table on the pages, turning them as needed. `sums` become the last rows."""
         draft, habits, header = self.draft, self.habits, self._header()
         carries = "amount" in self.columns and habits.has("carries forward", 0.5)
         if pages.room < header.height + 110:

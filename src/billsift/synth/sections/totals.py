@@ -26,6 +26,7 @@ class Totals:
             self._after_total()
 
     def add(self, key: str, value: Decimal, *fields: str, strong: bool = False, **given: str) -> None:
+        """Add a sum under a caption from the word list `key`, and label it as the value of `fields`."""
         draft = self.draft
         choices = (draft.choose(key, attempt or "") for attempt in range(9))
         template = next((choice for choice in choices if choice.lower() not in self._taken), draft.words[key][0])
