@@ -24,7 +24,11 @@ class Type(IntEnum):
     TEXT = 16
 
 
-AMOUNT, DATE, IDENTIFIER, TERMS, TEXT = (int(flag) for flag in Type)
+AMOUNT = int(Type.AMOUNT)
+DATE = int(Type.DATE)
+IDENTIFIER = int(Type.IDENTIFIER)
+TERMS = int(Type.TERMS)
+TEXT = int(Type.TEXT)
 _PROSE_WORDS = 14  # a part of a line with more words is prose, not a name
 _DIGIT = re.compile(r"\d")
 _PLAIN_AMOUNT = re.compile(rf"[$€£]?{MONEY.pattern}")

@@ -32,7 +32,7 @@ from billsift.validation.checks import rows_sum, run_checks
 from billsift.values.amounts import as_money
 from billsift.values.terms import parse_terms
 
-_KNOWN_VALUE_PROBABILITY = 0.9999  # the probability of a value that lessons know of the issuer
+_KNOWN_VALUE_PROBABILITY = 0.9999  # of a value that lessons know of the issuer
 
 
 class ScoredPage(NamedTuple):

@@ -1,4 +1,4 @@
-"""The bags of words around a candidate. Each rule gives a range of the page'layout tokens for every candidate."""
+"""The bags of words around a candidate. Each rule gives a range of the page's tokens for every candidate."""
 
 from collections.abc import Callable
 

@@ -209,24 +209,21 @@ class ContextTable:
 
     def compare(self, taught: Sequence[ValueContext], fit: Fit, scanned: bool) -> Agreement:
         """Compare each taught context with each candidate, in wording and in place."""
-        columns = self._columns
+        here = self._columns
         equal = {name: self._equal(name, [getattr(one, name) for one in taught], scanned) for name in _WEIGHTS}
         left, right, top = np.array([fit.move(Place(one.left, one.right, one.top)) for one in taught]).T[:, :, None]
         attached, types, page = np.array([(one.attached, one.types, one.page) for one in taught]).T[:, :, None]
-        offsets = left - columns["left"], right - columns["right"]
-        column = np.minimum.reduce([abs(offsets[0]), abs(offsets[1]), abs(sum(offsets)) / 2]) < X_TOLERANCE * (
-            1 + scanned
-        )
-        line = (abs(top - columns["top"]) < Y_TOLERANCE) & (page == columns["page"])
-        possible = (types & columns["types"]) > 0
+        offsets = left - here["left"], right - here["right"]
+        least_offset = np.minimum.reduce([abs(offsets[0]), abs(offsets[1]), abs(sum(offsets)) / 2])
+        column = least_offset < X_TOLERANCE * (1 + scanned)
+        line = (abs(top - here["top"]) < Y_TOLERANCE) & (page == here["page"])
+        possible = (types & here["types"]) > 0
         in_setting = (column & line) | equal["over_caption"] | (equal["after"] & self._followed)
         self._add_run_ins(taught, equal["caption"], equal["caption_end"] & in_setting & (types != TEXT))
         # In a row of values under headings, the words on the left are just the neighbour's value.
         headed = np.array([bool(one.heading) for one in taught])[:, None] & self._headed
-        reheaded = (
-            headed & ~equal["heading"] & (attached == 0) & ((right < columns["left"]) | (columns["right"] < left))
-        )
-        recaptioned = ((attached > 0) | columns["attached"]) & ~equal["caption"]
+        reheaded = headed & ~equal["heading"] & (attached == 0) & ((right < here["left"]) | (here["right"] < left))
+        recaptioned = ((attached > 0) | here["attached"]) & ~equal["caption"]
         captioned = possible & ((equal["caption"] & ~reheaded) | (equal["heading"] & ~recaptioned))
         placed = possible & column & line & (equal["shape"] | (types == TEXT)) & ~recaptioned
         same_text = possible & equal["own"] & equal["after"]

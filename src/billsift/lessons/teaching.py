@@ -66,20 +66,20 @@ def _by_prominence(context: InvoiceContext, surroundings: dict[int, ValueContext
     crowding = np.bincount(context.rows)[context.rows].tolist()
 
     def rank(index: int) -> tuple[bool, bool, bool, int]:
-        around = surroundings[index]
-        in_head = around.page == 0 and around.top < _HEAD_HEIGHT
+        described = surroundings[index]
+        in_head = described.page == 0 and described.top < _HEAD_HEIGHT
         return (
             not in_head,
-            around.page == 1,
-            not (around.attached or around.heading),
+            described.page == 1,
+            not (described.attached or described.heading),
             0 if in_head else crowding[index],
         )
 
     return sorted(surroundings, key=rank)
 
 
-def _wording(around: ValueContext) -> tuple[str, ...]:
-    return around.caption, around.heading, around.before, around.after, around.shape
+def _wording(described: ValueContext) -> tuple[str, ...]:
+    return described.caption, described.heading, described.before, described.after, described.shape
 
 
 def _telling_places(context: InvoiceContext, surroundings: dict[int, ValueContext], places: list[int]) -> list[int]:
@@ -89,9 +89,9 @@ def _telling_places(context: InvoiceContext, surroundings: dict[int, ValueContex
     """
     keys, types = {context.keys[index] for index in places}, surroundings[places[0]].types
     others = {
-        (around.caption, context.keys[i])
-        for i, around in surroundings.items()
-        if around.caption and around.types == types
+        (described.caption, context.keys[i])
+        for i, described in surroundings.items()
+        if described.caption and described.types == types
     }
     uses = Counter(caption for caption, key in others if key not in keys)
     telling = [index for index in places if not uses[surroundings[index].caption] or not surroundings[index].attached]
@@ -120,12 +120,12 @@ def _chosen_contexts(
     value_groups = {(context.page_of[index], context.candidates[index].group) for index in values}
     others: dict[tuple, ValueContext] = {}
     for index in order:
-        around = surroundings[index]
+        described = surroundings[index]
         beside_value = (context.page_of[index], context.candidates[index].group) in value_groups
-        mistakable = around.types != TEXT or beside_value or ("vendor_name" in absent and around.page == 0)
+        mistakable = described.types != TEXT or beside_value or ("vendor_name" in absent and described.page == 0)
         # A zero under `Tax` does not show that the tax is printed elsewhere.
         if index not in fields_at and mistakable and context.amounts.get(index) != 0:
-            others.setdefault((*_wording(around), around.types), around)
+            others.setdefault((*_wording(described), described.types), described)
     taught = [surroundings[index]._replace(fields=fields_at[index]) for index in sorted(values)]
     return taught + list(others.values())[:_MOST_OTHER_CONTEXTS]
 

@@ -50,9 +50,8 @@ def fit_calibration(seen: Sequence[Outcome], fallback: Calibration) -> Calibrati
         return fallback
     vectoriser = DictVectorizer(sparse=False)
     table = vectoriser.fit_transform([{n: v * _scale(n) for n, v in outcome.features.items()} for outcome in seen])
-    weights = (
-        LogisticRegression(C=_INVERSE_REGULARISATION, fit_intercept=False, max_iter=1000).fit(table, right).coef_[0]
-    )
+    regression = LogisticRegression(C=_INVERSE_REGULARISATION, fit_intercept=False, max_iter=1000)
+    weights = regression.fit(table, right).coef_[0]
     names = vectoriser.feature_names_
     return replace(
         fallback, weights={name: round(float(w) * _scale(name), 4) for name, w in zip(names, weights, strict=True)}
