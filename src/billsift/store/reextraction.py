@@ -16,17 +16,21 @@ from billsift.store.invoices import Pages
 
 
 class Knowledge(NamedTuple):
+    """The lessons in force at one generation, and an extractor that applies them."""
+
     generation: int
     lessons: Sequence[Lesson]
     extractor: Extractor
 
 
 class Renewals(NamedTuple):
+    """New extractions by invoice id, not yet stored."""
+
     generation: int
     extracted: dict[int, Invoice | None]  # None where the lessons do not bear on the invoice
 
     def store(self, database: Database) -> None:
-        """In short transactions, which hold up nobody's edit."""
+        """Store the new extractions, in short transactions that delay nobody's edit."""
         changed = [[id] for id, invoice in self.extracted.items() if invoice]
         unchanged = [id for id, invoice in self.extracted.items() if not invoice]
         for ids in filter(None, (*changed, unchanged)):
@@ -36,16 +40,17 @@ class Renewals(NamedTuple):
 
 
 class Reextractor:
-    """Only reads, so any thread or process may have one."""
+    """Extracts stored files again as the lessons change. It only reads, so any thread or process may have one."""
 
     def __init__(self, database: Database, model: Path | None, options: Options) -> None:
         self._database, self._model, self._options = database, model, options
         self._lock = threading.Lock()
         self._knowledge: Knowledge | None = None
         self._loaded: dict[int, Lesson] = {}
-        self._news: tuple[int, dict[int, Lessons]] = (0, {})
+        self._changes: tuple[int, dict[int, Lessons]] = (0, {})
 
     def knowledge(self) -> Knowledge:
+        """The current lessons and their extractor, loaded again only when the generation changes."""
         with self._lock, self._database.read() as db:
             generation = lessons.generation(db)
             if self._knowledge is None or self._knowledge.generation != generation:
@@ -64,7 +69,7 @@ class Reextractor:
                 document = readings.load(db, member)
                 since = min(own for _, _, own in behind)
                 affected = document.pages and (
-                    since < 0 or self._news_between(db, since, generation).applies_to(document)
+                    since < 0 or self._changed_lessons(db, since, generation).applies_to(document)
                 )
                 found = _extract(db, self.knowledge().extractor, document, member) if affected else {}
                 renewed |= {id: found.get(pages) for id, pages, _ in behind}
@@ -73,17 +78,20 @@ class Reextractor:
     def _lesson(self, db: Connection, id: int) -> Lesson:
         return self._loaded.get(id) or lessons.load(db, id)
 
-    def _news_between(self, db: Connection, since: int, generation: int) -> Lessons:
-        until, by_start = self._news
+    def _changed_lessons(self, db: Connection, since: int, generation: int) -> Lessons:
+        until, by_start = self._changes
         if until != generation:
-            self._news = generation, (by_start := {})
+            self._changes = generation, (by_start := {})
         if since not in by_start:
             by_start[since] = Lessons([self._lesson(db, id) for id in lessons.changed_since(db, since)])
         return by_start[since]
 
 
 def _extract(db: Connection, extractor: Extractor, document: Document, member: int) -> dict[Pages, Invoice]:
-    """The file's invoices, divided as they are. That is forced only where it must be, as it hides doubt about it."""
+    """Extract the file's invoices in their stored division, by their pages.
+
+    The division is forced only where a person set it or splitting now differs, since forcing hides doubt about it.
+    """
     parts = [part["pages"] for part in invoices.parts_of(db, member)]
     mended = scalar(db, "SELECT mended FROM members WHERE id = ?", member)
     found = [] if mended else extractor.extract_document(document)
