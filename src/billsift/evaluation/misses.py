@@ -28,13 +28,14 @@ def _was_read(analysis: Analysis, field: str, wanted: Value) -> bool:
 
 
 def cause_of_miss(analysis: Analysis | None, field: str, accepted: Accepted) -> Cause:
+    """The step that lost the right value: reading, finding candidates, ranking or decoding."""
     if analysis is None:
         return "reading"
     if field == "currency":
         return "ranking"
     if judge(field, accepted, analysis.ranked[field][0].value).right:
         return "decoding"
-    if None in accepted or any(judge(field, accepted, option.value).right for option in analysis.ranked[field]):
+    if None in accepted or any(judge(field, accepted, hypothesis.value).right for hypothesis in analysis.ranked[field]):
         return "ranking"
     values = [value for value in accepted if value is not None]
     printed = [index for value in values for index in candidates_for(analysis.context, field, value)]

@@ -13,11 +13,14 @@ from billsift.store.folder import Folder
 
 # Two exports at once would both take the invoices that are not exported yet.
 _ONE_AT_A_TIME = threading.Lock()
-_MARK = "UPDATE invoices SET export = ?, exported = (version = ?) WHERE id = ?"
+_MARK_EXPORTED = "UPDATE invoices SET export = ?, exported = (version = ?) WHERE id = ?"
 
 
 def create(folder: Folder, format: str, *, only_new: bool, by: str | None) -> Json:
-    """People go on working while the file is written."""
+    """Write the approved invoices to a new export, and mark them as exported.
+
+    The file is written outside the write transaction, so that people can go on working.
+    """
     with _ONE_AT_A_TIME:
         with folder.database.read() as db:
             id = 1 + (scalar(db, "SELECT max(id) FROM exports") or 0)
@@ -28,7 +31,7 @@ def create(folder: Folder, format: str, *, only_new: bool, by: str | None) -> Js
         with folder.database.write() as db:
             db.execute("INSERT INTO exports VALUES (:id, :at, :by, :name, :invoices)", made)
             for invoice, version in written:
-                db.execute(_MARK, (id, version, invoice))
+                db.execute(_MARK_EXPORTED, (id, version, invoice))
                 history.record(db, invoice, "export", {"name": name}, by)
     return made
 
