@@ -6,12 +6,10 @@ from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
 from billsift.candidates.invoice_context import InvoiceContext
 from billsift.candidates.page_layout import PageLayout
 from billsift.document import Page
+from billsift.extraction.decoding.choices import Choice
 from billsift.extraction.decoding.hypotheses import Hypothesis, field_hypotheses
 from billsift.extraction.decoding.joint import decode
 from billsift.extraction.fields.address import whole_address
@@ -19,7 +17,7 @@ from billsift.extraction.fields.currency import currency_hypotheses
 from billsift.extraction.fields.document_type import document_types, titled_types
 from billsift.extraction.fields.line_items import find_line_items
 from billsift.extraction.fields.tax_lines import tax_lines
-from billsift.extraction.fields.vendor import reweigh, vendor_features, without_company
+from billsift.extraction.fields.vendor import vendor_choice, without_company
 from billsift.features.bag import invoice_bag, page_bag
 from billsift.fields import Value
 from billsift.invoice import Check, LineItem, TaxLine, Terms
@@ -51,8 +49,7 @@ class Analysis:
     line_items: tuple[LineItem, ...]
     tax_lines: tuple[TaxLine, ...]
     titles: set[str]  # the kinds of document that the title names
-    # The vendor's names before they were weighed again, with their features.
-    vendors: tuple[list[Hypothesis], NDArray[np.float64]]
+    choices: dict[str, Choice]  # the learned choices that were made, by field
 
     @cached_property
     def values(self) -> dict[str, Value | None]:
@@ -112,8 +109,8 @@ def analyse(model: NeuralModel, pages: Sequence[ScoredPage], options: Options, l
     known = applied.known_values(context, scores)
 
     ranked = field_hypotheses(context, scores)
-    vendors = ranked["vendor_name"], vendor_features(context, bag.numbers, ranked)
-    ranked["vendor_name"] = reweigh(*vendors, model.calibration.vendor_weights)
+    choices = {"vendor_name": vendor_choice(context, bag.numbers, ranked)}
+    ranked["vendor_name"] = choices["vendor_name"].weighed(model.calibration.choices.get("vendor_name", {}))
     ranked = {field: _with_known(hypotheses, known.get(field)) for field, hypotheses in ranked.items()}
     for field in ("vendor_name", "vendor_tax_id"):
         ranked[field] = without_company(ranked[field], field, options.settings.company)
@@ -127,4 +124,4 @@ def analyse(model: NeuralModel, pages: Sequence[ScoredPage], options: Options, l
     titles = titled_types(layouts[0])
     decoded["document_type"] = document_types(scores, titles, decoded["total"][0].value)
     taxes = tax_lines(context, scores, decoded["tax"][0])
-    return Analysis(context, scores, ranked, decoded, items, taxes, titles, vendors)
+    return Analysis(context, scores, ranked, decoded, items, taxes, titles, choices)

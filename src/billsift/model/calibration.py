@@ -17,7 +17,7 @@ class Calibration:
     """A logistic regression over named features. Unfitted, it tempers the decoder's own odds."""
 
     weights: Mapping[str, float] = field(default_factory=lambda: {"odds": 0.7})
-    vendor_weights: Mapping[str, float] = field(default_factory=lambda: {"log_probability": 1.0})
+    choices: Mapping[str, Mapping[str, float]] = field(default_factory=dict)  # the weights of each learned choice
 
     def confidence(self, features: Features) -> float:
         total = sum(self.weights.get(name, 0.0) * value for name, value in features.items())

@@ -68,7 +68,7 @@ class NeuralModel:
             "inputs": self.inputs._asdict(),
             "outputs": OUTPUTS,
             "calibration": dict(self.calibration.weights),
-            "vendor_weights": dict(self.calibration.vendor_weights),
+            "choices": {name: dict(weights) for name, weights in self.calibration.choices.items()},
             "trained_on": sorted(self.trained_on),
         }
 
@@ -79,11 +79,12 @@ class NeuralModel:
             index, name = key.split(".")
             networks[int(index)][name] = array if name == "embedding" else array.astype(np.float32)
         outputs = FORMAT_1_OUTPUTS if header["version"] == 1 else header["outputs"]
+        choices = header["choices"] if "choices" in header else {"vendor_name": header["vendor_weights"]}
         return cls(
             Vocabulary(header["vocabulary"].split("\n")),
             Inputs(**{part: tuple(names) for part, names in header["inputs"].items()}),
             [rearranged(weights, outputs) for weights in networks],
-            Calibration(header["calibration"], header["vendor_weights"]),
+            Calibration(header["calibration"], choices),
             frozenset(header["trained_on"]),
         )
 

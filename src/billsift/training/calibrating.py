@@ -7,20 +7,19 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
-from scipy.special import softmax
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from billsift.extraction.analysis import Analysis
+from billsift.extraction.decoding.choices import Choice
 from billsift.extraction.decoding.confidence_features import confidence_features
-from billsift.extraction.fields.vendor import FEATURES
-from billsift.fields import FIELDS
+from billsift.fields import FIELDS, Value
 from billsift.labels.labels import Label
 from billsift.labels.matching import judge
 from billsift.model.calibration import Calibration, Features
 
 _LEAST_MISTAKES = 30
-_LEAST_VENDORS = 100  # invoices with the right vendor among their hypotheses
+_LEAST_CHOICES = 100  # invoices with a right hypothesis
 _INVERSE_REGULARISATION = 1.0
 # Features of a single field have few answers each, so they are regularised more.
 _PER_FIELD_SCALE = 0.4
@@ -34,9 +33,8 @@ class Outcome(NamedTuple):
 def outcomes(analysis: Analysis, label: Label) -> list[Outcome]:
     """For each labelled field and the document type, the confidence features and whether it was right."""
     features, values = confidence_features(analysis), analysis.values
-    found = [Outcome(features[f], judge(f, label.fields[f], values[f]).right) for f in FIELDS if f in label.fields]
-    wanted, got = label.document_type, values["document_type"]
-    return [*found, Outcome(features["document_type"], got == wanted if wanted else got != "other")]
+    labelled = [*(name for name in FIELDS if name in label.fields), "document_type"]
+    return [Outcome(features[name], _is_right(label, name, values[name])) for name in labelled]
 
 
 def _scale(name: str) -> float:
@@ -58,32 +56,53 @@ def fit_calibration(seen: Sequence[Outcome], fallback: Calibration) -> Calibrati
     )
 
 
-class VendorChoice(NamedTuple):
-    features: NDArray[np.float64]  # hypotheses x FEATURES
-    right: NDArray[np.bool_]
+class Chosen(NamedTuple):
+    """One learned choice on one invoice, and which of its hypotheses are right."""
+
+    name: str
+    choice: Choice
+    right: list[bool]
 
 
-def vendor_choices(analysis: Analysis, label: Label) -> list[VendorChoice]:
-    """The vendor's hypotheses as one training case, or as none if the right name is not among them."""
-    hypotheses, features = analysis.vendors
-    accepted = label.fields.get("vendor_name")
-    right = np.array([bool(accepted and judge("vendor_name", accepted, one.value).right) for one in hypotheses])
-    return [VendorChoice(features, right)] if right.any() else []
+def _is_right(label: Label, name: str, value: Value | None) -> bool:
+    if name == "document_type":
+        return value == label.document_type if label.document_type else value != "other"
+    return name in label.fields and judge(name, label.fields[name], value).right
 
 
-def fit_vendor_weights(choices: Sequence[VendorChoice], fallback: Calibration) -> Calibration:
-    """Fit the vendor's weights by a conditional logit, regularised towards the scorer's own ranking."""
-    if len(choices) < _LEAST_VENDORS:
-        return fallback
-    prior = np.array([name == "log_probability" for name in FEATURES], dtype=np.float64)
+def choices_made(analysis: Analysis, label: Label) -> list[Chosen]:
+    """The invoice's learned choices as training cases, less those that have no right hypothesis."""
+    made = (
+        Chosen(name, choice, [_is_right(label, name, one.value) for one in choice.hypotheses])
+        for name, choice in analysis.choices.items()
+    )
+    return [chosen for chosen in made if any(chosen.right)]
+
+
+def fit_choices(made: Sequence[Chosen], fallback: Calibration) -> Calibration:
+    """Fit the weights of each learned choice that was made often enough. The others keep those of `fallback`."""
+    fitted = dict(fallback.choices)
+    for name in dict.fromkeys(chosen.name for chosen in made):
+        if len(cases := [chosen for chosen in made if chosen.name == name]) >= _LEAST_CHOICES:
+            fitted[name] = _conditional_logit(cases)
+    return replace(fallback, choices=fitted)
+
+
+def _conditional_logit(cases: Sequence[Chosen]) -> dict[str, float]:
+    """The weights that give the right hypotheses most probability, drawn towards the choice's prior."""
+    vectoriser = DictVectorizer(sparse=False)
+    table = vectoriser.fit_transform([row for case in cases for row in case.choice.features])
+    prior = np.array([cases[0].choice.prior.get(name, 0.0) for name in vectoriser.feature_names_])
+    right = np.concatenate([case.right for case in cases])
+    sizes = [len(case.right) for case in cases]
+    starts, case_of = np.cumsum([0, *sizes[:-1]]), np.repeat(np.arange(len(cases)), sizes)
 
     def loss(weights: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
-        value, gradient = ((weights - prior) ** 2).sum() / 2, weights - prior
-        for features, right in choices:
-            shares = softmax(features @ weights)
-            value -= np.log(shares[right].sum())
-            gradient += features.T @ (shares - shares * right / shares[right].sum())
-        return value, gradient
+        logits = table @ weights
+        of_right = np.where(right, logits, -np.inf)
+        log_all, log_right = (np.logaddexp.reduceat(some, starts) for some in (logits, of_right))
+        by_logit = np.exp(logits - log_all[case_of]) - np.exp(of_right - log_right[case_of])
+        return (log_all - log_right).sum() + ((weights - prior) ** 2).sum() / 2, table.T @ by_logit + weights - prior
 
-    fitted = minimize(loss, prior, jac=True, method="L-BFGS-B").x
-    return replace(fallback, vendor_weights=dict(zip(FEATURES, fitted.round(4).tolist(), strict=True)))
+    weights = minimize(loss, prior, jac=True, method="L-BFGS-B").x
+    return dict(zip(vectoriser.feature_names_, weights.round(4).tolist(), strict=True))

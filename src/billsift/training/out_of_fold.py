@@ -14,7 +14,7 @@ from billsift.model.calibration import Calibration
 from billsift.model.neural import NeuralModel
 from billsift.model.storage import GENERATED_ONLY, load_neural, shipped_model
 from billsift.options import Options
-from billsift.training.calibrating import fit_calibration, fit_vendor_weights, outcomes, vendor_choices
+from billsift.training.calibrating import choices_made, fit_calibration, fit_choices, outcomes
 from billsift.training.examples import Example
 from billsift.training.networks import adapt, load_examples
 
@@ -32,11 +32,11 @@ def cross_validate(
 ) -> tuple[list[Trial], Calibration]:
     """Out-of-fold trials, and the calibration that all of them give.
 
-    Each fold's calibration is fitted to the answers for the other folds: the vendor's weights first, then confidence.
+    Each fold's calibration is fitted to the answers for the other folds: the learned choices first, then confidence.
     """
     models = {fold: train_without(fold) for fold in sorted(set(folds))}
     overall = models[folds[0]].calibration
-    stages: tuple[tuple[Callable, Callable], ...] = ((vendor_choices, fit_vendor_weights), (outcomes, fit_calibration))
+    stages: tuple[tuple[Callable, Callable], ...] = ((choices_made, fit_choices), (outcomes, fit_calibration))
     for observe, fit in stages:
         seen = []
         for label, fold in zip(labels, folds, strict=True):

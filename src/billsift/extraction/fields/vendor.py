@@ -3,16 +3,16 @@
 Names are where generated invoices differ most from real ones, so the scorer alone is too sure of them.
 """
 
+import math
 from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from billsift.candidates.invoice_context import InvoiceContext
+from billsift.extraction.decoding.choices import Choice
 from billsift.extraction.decoding.hypotheses import Hypothesis
 from billsift.features.bag import Numbers
-from billsift.model.odds import softmax
 from billsift.options import Company
 from billsift.vendors.identity import is_company
 
@@ -27,36 +27,25 @@ _FROM_FEATURES = (
     "early_name",
     "first_with_legal_form",
 )
-FEATURES = ("log_probability", "absent", "is_customer", "near_top", "has_digit", "crowded_row", *_FROM_FEATURES)
+_PRIOR = {"log_probability": 1.0}
 
 
-def vendor_features(
-    context: InvoiceContext, numbers: Numbers, hypotheses: Mapping[str, list[Hypothesis]]
-) -> NDArray[np.float64]:
-    """The vendor's hypotheses x FEATURES. A name that is printed in several places has the best of them."""
+def vendor_choice(context: InvoiceContext, numbers: Numbers, ranked: Mapping[str, list[Hypothesis]]) -> Choice:
+    """The vendor's names with their features. A name that is printed in several places has the best of them."""
     numeric = numbers.values[:, [numbers.names.index(name) for name in _FROM_FEATURES]]
-    customers = {
-        index: hypothesis.probability for hypothesis in hypotheses["customer_name"] for index in hypothesis.places
-    }
-    table = np.zeros((len(hypotheses["vendor_name"]), len(FEATURES)))
-    for row, hypothesis in zip(table, hypotheses["vendor_name"], strict=True):
-        row[:2] = np.log(hypothesis.probability + 1e-9), hypothesis.value is None
+    customers = {index: one.probability for one in ranked["customer_name"] for index in one.places}
+    rows = []
+    for hypothesis in ranked["vendor_name"]:
+        row = {"log_probability": math.log(hypothesis.probability + 1e-9), "absent": float(hypothesis.value is None)}
         if places := list(hypothesis.places):
-            row[2] = max(customers.get(index, 0.0) for index in places)
-            row[3] = np.exp(-context.rows[min(places)] / 3)
-            row[4] = any(map(str.isdigit, str(hypothesis.value)))
-            row[5] = np.log(np.count_nonzero(context.layout(places[0]).rows == context.group(places[0]).row))
-            row[6:] = numeric[places].max(axis=0)
-    return table
-
-
-def reweigh(
-    hypotheses: list[Hypothesis], features: NDArray[np.float64], weights: Mapping[str, float]
-) -> list[Hypothesis]:
-    """Give the vendor's hypotheses new probabilities from their weighted features, likeliest first."""
-    logits = features @ [weights.get(name, 0.0) for name in FEATURES]
-    weighed = [replace(one, probability=float(share)) for one, share in zip(hypotheses, softmax(logits), strict=True)]
-    return sorted(weighed, key=lambda hypothesis: -hypothesis.probability)
+            row["is_customer"] = max(customers.get(index, 0.0) for index in places)
+            row["near_top"] = math.exp(-context.rows[min(places)] / 3)
+            row["has_digit"] = float(any(map(str.isdigit, str(hypothesis.value))))
+            in_row = np.count_nonzero(context.layout(places[0]).rows == context.group(places[0]).row)
+            row["crowded_row"] = math.log(in_row)
+            row.update(zip(_FROM_FEATURES, numeric[places].max(axis=0).tolist(), strict=True))
+        rows.append(row)
+    return Choice(ranked["vendor_name"], rows, _PRIOR)
 
 
 def without_company(hypotheses: list[Hypothesis], field: str, company: Company) -> list[Hypothesis]:
