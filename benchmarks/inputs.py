@@ -11,9 +11,8 @@ from reportlab.pdfgen.canvas import Canvas
 from billsift.batch.sources import find_sources
 from billsift.errors import UnreadableError
 from billsift.reading.formats import detect
-from billsift.reading.pdf.file import load_page, open_pdf
-from billsift.reading.pdf.text_layer import read_text_layer
-from billsift.reading.pdf.triage import contents_of, needs_ocr
+from billsift.reading.pdf.file import open_pdf
+from billsift.reading.pdf.pages import read_text_pages
 from billsift.reading.render import render_page
 from billsift.synth.samples import generate, write_samples
 
@@ -26,8 +25,7 @@ def _kind(data):
         return "scan" if detect(data) == "image" else None
     try:
         with open_pdf(data, None) as pdf:
-            pages = (load_page(pdf, number) for number in range(1, len(pdf) + 1))
-            scanned = [needs_ocr(*read_text_layer(page, 1), contents_of(page)) for page in pages]
+            scanned = [is_scan for _, is_scan in read_text_pages(pdf, data, "ppocr")]
     except UnreadableError:
         return None
     return "scan" if all(scanned) else None if any(scanned) else "digital"

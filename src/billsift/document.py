@@ -1,6 +1,7 @@
 """What reading yields: pages of words, the same from a text layer and from OCR."""
 
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Literal, NamedTuple, Protocol
 
 from billsift.geometry import Box, Transform
@@ -15,6 +16,24 @@ class Word(NamedTuple):
     right: float
     bottom: float
     confidence: float = 1.0
+    bold: bool = False  # known only from a text layer
+    from_picture: bool = False  # read by OCR on a text page: from a picture, outlines, or glyphs without Unicode
+
+
+AsideKind = Literal["watermark", "stamp", "sideways", "struck"]
+
+
+class Aside(NamedTuple):
+    """A line that a person sees, but that is no part of the page's running text.
+
+    A watermark is huge and lies across the page. A stamp is slanted, or was put on afterwards. Sideways text runs up,
+    down or upside down, as in a margin. Struck text has a line through it.
+    """
+
+    text: str  # words, joined by single spaces
+    box: Box
+    kind: AsideKind
+    confidence: float = 1.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +46,16 @@ class Page:
     words: tuple[Word, ...]
     source: Literal["text", "ocr"] = "text"
     to_view: Transform | None = None  # to fractions of the page as shown; None where that is a plain scaling
+    asides: tuple[Aside, ...] = ()
+    rules: tuple[Box, ...] = ()  # the ruling lines of a text page; each has no height or no width
+
+    @property
+    def used_ocr(self) -> bool:
+        """Whether any of the page's words were read by OCR."""
+        return self.source == "ocr" or any(map(attrgetter("from_picture"), self.words))
+
+    def read_by_ocr(self, word: Word) -> bool:
+        return self.source == "ocr" or word.from_picture
 
     def view_box(self, box: Box) -> Box:
         """The box as fractions of the page as the user sees it."""
@@ -41,7 +70,7 @@ class Page:
 
 
 class Rereader(Protocol):
-    """Reads parts of a document's scanned pages a second time."""
+    """Reads parts of a document by OCR a second time."""
 
     def read_box(self, page: int, box: Box) -> list[tuple[str, float]]:
         """The text in the box with its confidence, once for each way of enlarging it."""

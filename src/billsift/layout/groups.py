@@ -23,7 +23,7 @@ class Group(NamedTuple):
 
     def x_at(self, offset: int) -> float:
         index = bisect_right(self.offsets, offset) - 1
-        text, left, _, right, _, _ = self.words[index]
+        text, left, _, right = self.words[index][:4]
         share = (offset - self.offsets[index]) / len(text)
         return left + (right - left) * (share if share < 1 else 1.0)
 
@@ -35,8 +35,8 @@ def _within_a_date(text: str, following: str) -> bool:
 
 
 def _continues(word: Word, following: Word) -> bool:
-    text, left, top, right, bottom, confidence = word
-    next_text, next_left, next_top, next_right, next_bottom, _ = following
+    text, left, top, right, bottom, confidence, _, _ = word
+    next_text, next_left, next_top, next_right, next_bottom, _, _, _ = following
     height, next_height = bottom - top, next_bottom - next_top
     gap = next_left - right
     if not (
@@ -67,7 +67,7 @@ def _rows(runs: list[list[Word]]) -> list[list[list[Word]]]:
     rows: list[list[list[Word]]] = []
     row_middle = row_height = 0.0
     for run in sorted(runs, key=lambda run: run[0].top + run[0].bottom):
-        _, _, top, _, bottom, _ = run[0]
+        top, bottom = run[0].top, run[0].bottom
         middle, height = (top + bottom) / 2, bottom - top
         drop = middle - row_middle
         if not rows or drop > 0.45 * height or drop > 0.45 * row_height:
@@ -78,9 +78,9 @@ def _rows(runs: list[list[Word]]) -> list[list[list[Word]]]:
 
 
 def _group(run: list[Word], row: int) -> Group:
-    text, left, top, _, bottom, _ = run[0]
+    text, left, top, _, bottom = run[0][:5]
     offsets = [0]
-    for word, _, word_top, _, word_bottom, _ in run[1:]:
+    for word, _, word_top, _, word_bottom, _, _, _ in run[1:]:
         offsets.append(len(text) + 1)
         text += " " + word
         top, bottom = word_top if word_top < top else top, word_bottom if word_bottom > bottom else bottom

@@ -4,16 +4,18 @@ import hashlib
 import json
 import os
 from collections.abc import Iterable
+from itertools import starmap
 from pathlib import Path
 
-from billsift.document import Document, Page, Word
+from billsift.document import Aside, Document, Page, Word
+from billsift.geometry import Box
 from billsift.options import Options
 from billsift.reading.formats import detect
 from billsift.reading.pdf.file import embedded_einvoice, open_pdf
 from billsift.reading.reader import read_document
 from billsift.reading.scans import rereader
 
-READER_VERSION = 2  # goes up with every change to what OCR returns
+READER_VERSION = 3  # goes up with every change to what reading returns
 
 
 def read_cached(data: bytes, options: Options, cache_dir: Path) -> Document:
@@ -27,7 +29,7 @@ def read_cached(data: bytes, options: Options, cache_dir: Path) -> Document:
                 xml = embedded_einvoice(pdf)
         return Document(pages, xml, rereader(data, pages, options))
     document = read_document(data, options)
-    if any(page.source == "ocr" for page in document.pages):
+    if any(page.used_ocr or any(aside.confidence < 1 for aside in page.asides) for page in document.pages):
         cache_dir.mkdir(parents=True, exist_ok=True)
         partial = path.with_suffix(f".{os.getpid()}.part")
         partial.write_text(pages_to_json(document.pages), "utf-8")
@@ -44,6 +46,8 @@ def pages_to_json(pages: Iterable[Page]) -> str:
             "source": page.source,
             "to_view": page.to_view,
             "words": page.words,
+            "asides": page.asides,
+            "rules": page.rules,
         }
         for page in pages
     ]
@@ -51,14 +55,17 @@ def pages_to_json(pages: Iterable[Page]) -> str:
 
 
 def pages_from_json(text: str) -> tuple[Page, ...]:
+    """Load stored pages. Those of release 0.1.0 have shorter words, and neither asides nor rules."""
     return tuple(
         Page(
             record["number"],
             record["width"],
             record["height"],
-            tuple(map(Word._make, record["words"])),
+            tuple(starmap(Word, record["words"])),
             record["source"],
             record["to_view"] and tuple(record["to_view"]),
+            tuple(Aside(text, Box(*box), *rest) for text, box, *rest in record.get("asides", ())),
+            tuple(starmap(Box, record.get("rules", ()))),
         )
         for record in json.loads(text)
     )

@@ -7,8 +7,9 @@ from PIL import Image
 from billsift.errors import UnreadableError
 from billsift.reading.formats import detect
 from billsift.reading.images import LONGEST_SIDE, WORKING_PIXELS, count_pages, decode_page
-from billsift.reading.pdf.file import draw, load_page, open_pdf
-from billsift.reading.pdf.triage import contents_of
+from billsift.reading.pdf.annotations import load_page
+from billsift.reading.pdf.contents import Contents
+from billsift.reading.pdf.file import draw, open_pdf
 
 
 def render_page(data: bytes, number: int, *, password: str | None = None, long_side: int = 1600) -> Image.Image:
@@ -17,7 +18,7 @@ def render_page(data: bytes, number: int, *, password: str | None = None, long_s
     if kind == "pdf":
         with open_pdf(data, password) as pdf:
             if 1 <= number <= len(pdf):
-                return Image.fromarray(draw(load_page(pdf, number), long_side, grey=False))
+                return Image.fromarray(draw(pdf[number - 1], long_side, grey=False))
     elif kind in ("image", "heif") and 1 <= number <= count_pages(data):
         image = decode_page(data, number, "RGB")
         scale = long_side / max(image.size)
@@ -30,18 +31,20 @@ def scan_of(data: bytes, number: int, password: str | None) -> np.ndarray:
     if detect(data) != "pdf":
         return np.asarray(decode_page(data, number, "L"))
     with open_pdf(data, password) as pdf:
-        return scan_of_pdf_page(load_page(pdf, number))
+        return scan_of_pdf_page(load_page(pdf, number).page)
 
 
 def scan_of_pdf_page(page: pdfium.PdfPage) -> np.ndarray:
     """At the resolution of the page's own scan, where it is one: resampling blurs small print."""
-    contents = contents_of(page)
+    contents = Contents(page)
     width, height = (max(side, 1) for side in page.get_size())
     area = width * height
     scale = (4_000_000 / area) ** 0.5  # A4 at 200 dpi
     if contents.image_share > 0.15:
         native = contents.image_scale
-        only_a_scan = not contents.texts and contents.paths < 20 and native**2 * area > 400_000
+        only_a_scan = (
+            not (contents.texts > contents.last_scan).any() and len(contents.paths) < 20 and native**2 * area > 400_000
+        )
         scale = native if only_a_scan else max(native, scale)
     scale = min(scale, (WORKING_PIXELS / area) ** 0.5)
     return draw(page, min(round(scale * max(width, height)), LONGEST_SIDE), grey=True)

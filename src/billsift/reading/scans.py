@@ -47,6 +47,6 @@ class _ScanRereader:
 
 
 def rereader(data: bytes, pages: Sequence[Page], options: Options) -> Rereader | None:
-    """What reads the scanned ones among these pages again. None where there are none."""
-    scanned = {page.number: page for page in pages if page.source == "ocr"}
+    """What reads these pages again where OCR read them. None where it read none."""
+    scanned = {page.number: page for page in pages if page.used_ocr}
     return _ScanRereader(data, scanned, options) if scanned else None

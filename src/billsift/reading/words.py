@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import pairwise
 from operator import itemgetter
 
-from billsift.document import Word
+from billsift.document import AsideKind, Word
 
 # Compatibility folding would turn these into letters or digits that change a value: Nº5, m², 1½.
 _KEPT = frozenset("ºª№²³¹½¼¾™´")
@@ -26,10 +26,19 @@ def _folded(text: str) -> str:
     return "".join(c for c in unicodedata.normalize("NFC", folded) if c.isprintable() and c not in " \ufffd")
 
 
+def aside_kind(degrees: float, size: float) -> AsideKind:
+    """The kind of an aside, from its angle and its size in multiples of the page's ordinary print."""
+    if size > 4:
+        return "watermark"
+    return "sideways" if abs(degrees) > 75 else "stamp"
+
+
 def joined(words: list[Word]) -> Word:
     first = words[0]
     text = "".join(word.text for word in words)
-    return Word(text, first.left, first.top, words[-1].right, first.bottom, min(word.confidence for word in words))
+    confidence = min(word.confidence for word in words)
+    from_picture = any(word.from_picture for word in words)
+    return Word(text, first.left, first.top, words[-1].right, first.bottom, confidence, first.bold, from_picture)
 
 
 def lines_of(words: Iterable[Word]) -> list[list[Word]]:
@@ -37,7 +46,7 @@ def lines_of(words: Iterable[Word]) -> list[list[Word]]:
     lines: list[list[Word]] = []
     middle = height = float("-inf")  # of the line's first word; the middle is doubled
     for word in sorted(words, key=lambda word: word[2] + word[4]):
-        _, _, top, _, bottom, _ = word
+        top, bottom = word[2], word[4]
         drop = top + bottom - middle
         if drop > 0.7 * height or drop > 0.7 * (bottom - top):
             lines.append([word])
@@ -47,6 +56,10 @@ def lines_of(words: Iterable[Word]) -> list[list[Word]]:
     for line in lines:
         line.sort(key=itemgetter(1))
     return lines
+
+
+def in_reading_order(words: Iterable[Word]) -> tuple[Word, ...]:
+    return tuple(word for line in lines_of(words) for word in line)
 
 
 def close_letter_spacing(line: list[Word]) -> list[Word]:

@@ -18,6 +18,7 @@ _GLYPH_HEIGHT = 7.5  # pixels that the smaller letters need in order to be found
 _THRESHOLD = 0.2
 _SCORE = 0.4
 _UNCLIP = 1.5
+_LEAST_SLANT = 5  # degrees
 
 
 class Line(NamedTuple):
@@ -30,13 +31,31 @@ class Line(NamedTuple):
     degrees: float
 
 
+class Patch(NamedTuple):
+    """A run of text that the network found."""
+
+    line: Line  # taken as level or nearly so
+    slanted: Line | None  # along its own direction, where that is clearly not level
+
+
 def find_lines(sheet: Sheet) -> list[Line]:
+    return [patch.line for patch in find_patches(sheet)]
+
+
+def find_patches(sheet: Sheet, scale: float | None = None) -> list[Patch]:
+    """Find text on the sheet enlarged by `scale`, or else by as much as its smaller letters need."""
+    image = _scaled(sheet, scale**2 * sheet.width * sheet.height) if scale else _fitted(sheet)
+    across, down = sheet.width / image.shape[1], sheet.height / image.shape[0]
+    cores = ((xs * across, ys * down) for xs, ys in _cores(_text_chances(image)))
+    return [Patch(_line(xs, ys, across, down), _slanted_line(xs, ys, across)) for xs, ys in cores]
+
+
+def _fitted(sheet: Sheet) -> np.ndarray:
     image = _scaled(sheet, _USUAL_PIXELS)
     wanted = image.size * (_GLYPH_HEIGHT / _glyph_height(image)) ** 2
     if abs(wanted / image.size - 1) > 0.1:
         image = _scaled(sheet, min(max(wanted, _FEWEST_PIXELS), _MOST_PIXELS))
-    across, down = sheet.width / image.shape[1], sheet.height / image.shape[0]
-    return [_line(xs * across, ys * down, across, down) for xs, ys in _cores(_text_chances(image))]
+    return image
 
 
 def _scaled(sheet: Sheet, pixels: float) -> np.ndarray:
@@ -108,3 +127,18 @@ def _line(xs: np.ndarray, ys: np.ndarray, across: float, down: float) -> Line:
     margin = _UNCLIP * width * height / (width + height)
     y = float(ys.mean() + slope * (x - xs.mean()))
     return Line(x, y, width * math.hypot(1, slope) + margin, height + margin, math.degrees(math.atan(slope)))
+
+
+def _slanted_line(xs: np.ndarray, ys: np.ndarray, step: float) -> Line | None:
+    """The line along the patch's longest axis. None where that is level, or the patch is too round to have one."""
+    x, y = float(xs.mean()), float(ys.mean())
+    dx, dy = xs - x, ys - y
+    angle = math.atan2(2 * dx @ dy, dx @ dx - dy @ dy) / 2
+    if abs(math.degrees(angle)) < _LEAST_SLANT:
+        return None
+    cos, sin = math.cos(angle), math.sin(angle)
+    line = _line(dx * cos + dy * sin, dy * cos - dx * sin, step, step)
+    if line.width < 1.7 * line.height:
+        return None
+    x, y = x + line.x * cos - line.y * sin, y + line.x * sin + line.y * cos
+    return Line(x, y, line.width, line.height, math.degrees(angle) + line.degrees)

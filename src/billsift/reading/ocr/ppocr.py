@@ -6,36 +6,71 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from billsift.document import Word
+from billsift.document import Aside, Word
 from billsift.geometry import Box
 from billsift.reading.ocr.deskew import without_keystone
-from billsift.reading.ocr.detection import Line, find_lines
+from billsift.reading.ocr.detection import Line, Patch, find_patches
 from billsift.reading.ocr.recognition import HEIGHT, recognise, spans_of
 from billsift.reading.ocr.sheet import Sheet
+from billsift.reading.words import aside_kind, clean
 
 # Shares of a detected rectangle's height.
 _LINE_HEIGHT = 0.85
 _EM = 0.75
 _PITCH = 17  # pixels that a character needs; time grows with width, so wider print is squeezed
 _MAX_COLUMNS = 4800
+_MOST_SLOPE = 12  # degrees, of a line that counts as level
 
 
-def read_sheet(sheet: Sheet) -> tuple[Sheet, list[Word]]:
-    """The sheet turned the right way up, and its words."""
-    lines = find_lines(sheet)
-    tall = sum(line.height for line in lines if line.height > 2 * line.width)
-    if tall > sum(line.width for line in lines if line.width > 2 * line.height):
+def read_sheet(sheet: Sheet) -> tuple[Sheet, list[Word], list[Aside]]:
+    """The sheet turned the right way up, its words, and the text that is not level."""
+    patches = find_patches(sheet)
+    tall = sum(line.height for line, _ in patches if line.height > 2 * line.width)
+    if tall > sum(line.width for line, _ in patches if line.width > 2 * line.height):
         sheet = sheet.turned(90)
-        lines = find_lines(sheet)
-    upside_down, pitch = _probe(sheet, lines)
+        patches = find_patches(sheet)
+    upside_down, pitch = _probe(sheet, [patch.line for patch in patches])
     if upside_down:
         sheet = sheet.turned(180)
-        lines = find_lines(sheet)
-    if corrected := without_keystone(sheet, lines):
-        sheet, lines = corrected, find_lines(corrected)
-    squeeze = min(max(_PITCH / pitch, 0.8), 1)
-    level = (line for line in lines if line.height < 2.5 * line.width and abs(line.degrees) < 12)
-    return sheet, [word for line in level for word in _words(sheet, line, squeeze)]
+        patches = find_patches(sheet)
+    if corrected := without_keystone(sheet, [patch.line for patch in patches]):
+        sheet, patches = corrected, find_patches(corrected)
+    usual_height = float(np.median([patch.line.height for patch in patches] or [0]))
+    return sheet, *_read_patches(sheet, patches, min(max(_PITCH / pitch, 0.8), 1), usual_height)
+
+
+def read_upright(sheet: Sheet, scale: float, line_height: float) -> tuple[list[Word], list[Aside]]:
+    """Read a sheet that is upright already, seeking text at `scale`. Ordinary print is `line_height` tall on it."""
+    return _read_patches(sheet, find_patches(sheet, scale), 1, line_height)
+
+
+def _read_patches(
+    sheet: Sheet, patches: list[Patch], squeeze: float, usual_height: float
+) -> tuple[list[Word], list[Aside]]:
+    words: list[Word] = []
+    asides = []
+    for line, slanted in patches:
+        # On a curled page ordinary print slopes a little, but large print that slopes is a stamp.
+        is_apart = slanted and (abs(slanted.degrees) >= _MOST_SLOPE or slanted.height > 1.6 * usual_height)
+        if slanted and is_apart and (aside := _aside(sheet, slanted, usual_height)):
+            asides.append(aside)
+        elif line.height < 2.5 * line.width and abs(line.degrees) < _MOST_SLOPE:
+            words += _words(sheet, line, squeeze)
+    return words, asides
+
+
+def _aside(sheet: Sheet, line: Line, usual_height: float) -> Aside | None:
+    """Read a line that is not level. A steep one may run either way, so it is tried both ways."""
+    strip = _strip(sheet, line, 1)
+    views = [strip, strip[::-1, ::-1].copy()] if abs(line.degrees) > 60 else [strip]
+    reading, view = max(((recognise(view), view) for view in views), key=lambda pair: sum(np.power(pair[0].chances, 3)))
+    if len(reading.text) < 3 or np.mean(reading.chances) < 0.8:
+        return None
+    text = " ".join(clean(span.text) for span in spans_of(reading, view, _EM * HEIGHT))
+    cos, sin = abs(math.cos(math.radians(line.degrees))), abs(math.sin(math.radians(line.degrees)))
+    across, down = (line.width * cos + line.height * sin) / 2, (line.width * sin + line.height * cos) / 2
+    box = Box(*(round(at, 1) for at in (line.x - across, line.y - down, line.x + across, line.y + down)))
+    return Aside(text, box, aside_kind(line.degrees, line.height / usual_height), round(min(reading.chances), 3))
 
 
 def _strip(sheet: Sheet, line: Line, squeeze: float, blur: float = 0.9) -> np.ndarray:
@@ -78,11 +113,10 @@ def _words(sheet: Sheet, line: Line, squeeze: float) -> Iterator[Word]:
         yield Word(span.text, left, top, right, bottom, round(span.confidence, 3))
 
 
-def read_box(sheet: Sheet, box: Box) -> list[tuple[str, float]]:
+def read_box(sheet: Sheet, box: Box) -> Iterator[tuple[str, float]]:
     """At full precision: widened, closely cropped, loosely cropped and smoothed, and binarised."""
     x, y = (box.left + box.right) / 2, (box.top + box.bottom) / 2
     width, height = box.right - box.left, box.bottom - box.top
-    readings = []
     for tallness, squeeze, blur, binarise in (
         (1.2, 1.35, 0.9, 0),
         (1, 1, 0.5, 0),
@@ -97,5 +131,4 @@ def read_box(sheet: Sheet, box: Box) -> list[tuple[str, float]]:
         strip = cv2.copyMakeBorder(strip, 0, 0, 8, 8, cv2.BORDER_CONSTANT, value=paper)
         spans = spans_of(recognise(strip, exact=True), strip, squeeze * HEIGHT / tallness * _EM / _LINE_HEIGHT)
         confidence = min((span.confidence for span in spans), default=0.0)
-        readings.append((" ".join(span.text for span in spans), round(confidence, 3)))
-    return readings
+        yield " ".join(span.text for span in spans), round(confidence, 3)

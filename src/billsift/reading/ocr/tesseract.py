@@ -3,11 +3,12 @@
 import os
 import shutil
 import subprocess
+from collections.abc import Iterator
 
 import cv2
 import numpy as np
 
-from billsift.document import Word
+from billsift.document import Aside, Word
 from billsift.errors import UnreadableError, UsageError
 from billsift.geometry import Box
 from billsift.reading.ocr.sheet import Sheet
@@ -18,8 +19,8 @@ _FEWEST_PIXELS = 3_800_000  # A4 at 200 dpi
 _SECONDS = 120
 
 
-def read_sheet(sheet: Sheet) -> tuple[Sheet, list[Word]]:
-    """The sheet turned the way in which it reads best, and its words."""
+def read_sheet(sheet: Sheet) -> tuple[Sheet, list[Word], list[Aside]]:
+    """The sheet turned the way in which it reads best, and its words. Tesseract finds no text that is not level."""
     attempts = []
     for degrees in (0, 180, 90, 270):
         turned = sheet.turned(degrees)
@@ -29,18 +30,22 @@ def read_sheet(sheet: Sheet) -> tuple[Sheet, list[Word]]:
         attempts.append((sure, turned, words))
         if sure > max(0.25 * len(words), 3):
             break
-    return max(attempts, key=lambda attempt: attempt[0])[1:]
+    _, turned, words = max(attempts, key=lambda attempt: attempt[0])
+    return turned, words, []
 
 
-def read_box(sheet: Sheet, box: Box) -> list[tuple[str, float]]:
+def read_upright(sheet: Sheet, scale: float, line_height: float) -> tuple[list[Word], list[Aside]]:
+    """Read a sheet that is upright already. Tesseract needs all its pixels, whatever the `scale`."""
+    return _run(sheet.pixels, _SPARSE_TEXT, 1), []
+
+
+def read_box(sheet: Sheet, box: Box) -> Iterator[tuple[str, float]]:
     """At three sizes."""
     x, y, height = (box.left + box.right) / 2, (box.top + box.bottom) / 2, 1.2 * (box.bottom - box.top)
     width = box.right - box.left + 0.3 * height
-    readings = []
     for rows in (36, 52, 72):
         words = _run(sheet.cut(x, y, width, height, 0, round(rows * width / height), rows), _ONE_LINE, 1)
-        readings.append((" ".join(word.text for word in words), min((word.confidence for word in words), default=0.0)))
-    return readings
+        yield " ".join(word.text for word in words), min((word.confidence for word in words), default=0.0)
 
 
 def _run(image: np.ndarray, mode: int, scale: float) -> list[Word]:

@@ -1,4 +1,4 @@
-"""Open a PDF, and take from it pages, pictures of pages and an embedded e-invoice."""
+"""Open a PDF, and take from it pictures of pages and an embedded e-invoice."""
 
 import ctypes
 from collections.abc import Iterator
@@ -12,10 +12,10 @@ import pypdfium2.raw as raw
 from billsift.errors import PasswordError, UnreadableError
 from billsift.reading import limits
 from billsift.reading.formats import is_einvoice
-from billsift.reading.pdf.triage import contents_of
+from billsift.reading.pdf.contents import Contents
 
 _PDFIUM = RLock()  # the library is not thread-safe
-_TYPED_IN = (raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT)
+_EINVOICE_NAMES = {"factur-x.xml": 0, "zugferd-invoice.xml": 1, "xrechnung.xml": 2}  # by preference
 
 
 @contextmanager
@@ -47,27 +47,8 @@ def _load(data: bytes, password: str | None) -> pdfium.PdfDocument:
     raise PasswordError(f"the PDF is encrypted and {cause}: give it with --password")
 
 
-def load_page(pdf: pdfium.PdfDocument, number: int) -> pdfium.PdfPage:
-    """The page, with what was typed into forms and text boxes made part of its text."""
-    page = pdf[number - 1]
-    if _has_typed_text(page) and raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY) == raw.FLATTEN_SUCCESS:
-        page.close()
-        return pdf[number - 1]
-    return page
-
-
-def _has_typed_text(page: pdfium.PdfPage) -> bool:
-    for index in range(raw.FPDFPage_GetAnnotCount(page)):
-        annotation = raw.FPDFPage_GetAnnot(page, index)
-        subtype = raw.FPDFAnnot_GetSubtype(annotation)
-        raw.FPDFPage_CloseAnnot(annotation)
-        if subtype in _TYPED_IN:
-            return True
-    return False
-
-
 def draw(page: pdfium.PdfPage, long_side: float, *, grey: bool) -> np.ndarray:
-    limits.check(contents_of(page).largest_image, limits.MAX_PIXELS, "pixels in an image")
+    limits.check(Contents(page).largest_image, limits.MAX_PIXELS, "pixels in an image")
     bitmap = page.render(scale=(long_side - 0.01) / max(*page.get_size(), 1), grayscale=grey, rev_byteorder=True)
     pixels = np.array(bitmap.to_numpy())
     bitmap.close()
@@ -75,12 +56,12 @@ def draw(page: pdfium.PdfPage, long_side: float, *, grey: bool) -> np.ndarray:
 
 
 def embedded_einvoice(pdf: pdfium.PdfDocument) -> bytes | None:
-    for index in range(pdf.count_attachments()):
-        attachment = pdf.get_attachment(index)
-        if not attachment.get_name().lower().endswith(".xml"):
-            continue
+    """The attached e-invoice. One with a standard name comes first, since others may be orders or earlier invoices."""
+    attachments = map(pdf.get_attachment, range(pdf.count_attachments()))
+    named = [(attachment.get_name().lower(), attachment) for attachment in attachments]
+    for name, attachment in sorted(named, key=lambda pair: _EINVOICE_NAMES.get(pair[0], len(_EINVOICE_NAMES))):
         size = ctypes.c_ulong()
-        if raw.FPDFAttachment_GetFile(attachment, None, 0, size) and size.value:
+        if name.endswith(".xml") and raw.FPDFAttachment_GetFile(attachment, None, 0, size) and size.value:
             limits.check(size.value, limits.MAX_XML_BYTES, "bytes of embedded XML")
             xml = bytes(attachment.get_data())
             if is_einvoice(xml):

@@ -2,101 +2,102 @@
 
 import ctypes
 import math
-from collections import Counter, deque
-from collections.abc import Callable, Iterator
-from itertools import repeat
-from operator import itemgetter, sub
-from typing import Any
+import re
+import sys
+from collections import Counter
+from collections.abc import Callable, Sequence
+from itertools import compress, repeat
+from operator import itemgetter
+from typing import NamedTuple
 
 import numpy as np
 import pypdfium2 as pdfium
-import pypdfium2.raw as raw
 
 from billsift.document import Page, Word
-from billsift.geometry import Transform
 from billsift.reading import limits
+from billsift.reading.pdf import calls
+from billsift.reading.pdf.calls import Handle, fetch
+from billsift.reading.pdf.frame import Frame
+from billsift.reading.pdf.text_asides import asides_of
+from billsift.reading.pdf.visibility import Visibility
 from billsift.reading.words import clean, close_letter_spacing, joined, lines_of
 
-# From PDF space to (along the text, down the page), by the quarter turns of the text.
-_UPRIGHT = np.array([[[1, 0], [0, -1]], [[0, 1], [1, 0]], [[-1, 0], [0, 1]], [[0, -1], [-1, 0]]], float)
+LOST = "\ufffd"  # stands for a glyph that has no Unicode
+_NO_UNICODE = re.compile("[\0-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd-\uffff\U000f0000-\U0010ffff]")
 # A word's box in ems around its baseline. The fonts' own ascents and descents are too often wrong.
 _ASCENT = 0.88
 _DESCENT = 0.24
+_SMALLEST_EM = 1.8  # points, on a page of A4 or more; nobody reads smaller print
+_A4_HEIGHT = 842
+_BOLD_NAME = re.compile(rb"bold|black|heavy|demi|[-,]bd|cmbx|sfbx", re.IGNORECASE)
+_FORCE_BOLD = 1 << 18  # a font flag
 _IS_SPACE = np.zeros(0x3002, bool)
 _IS_SPACE[[9, 10, 13, 32, 0xA0, *range(0x2000, 0x200B), 0x2028, 0x2029, 0x202F, 0x205F, 0x3000]] = True
 
 
-def unchecked(function: Any, result: Any, *arguments: Any) -> Callable[..., Any]:
-    """A PDFium function that keeps the GIL and converts only the `arguments` given, which cuts the cost of a call.
-
-    Without them, it takes a `ctypes` parameter for each pointer and a plain integer for each index.
-    """
-    bare = ctypes.PYFUNCTYPE(result)(address(function))
-    bare.argtypes = arguments or None  # type: ignore[assignment]
-    return bare
+class TextLayer(NamedTuple):
+    page: Page
+    frame: Frame
+    damaged: Sequence[Word] = ()  # words with LOST in them, which are not among the page's words
+    lost_share: float = 0.0  # of the characters
 
 
-def address(pointer: Any) -> int:
-    return ctypes.cast(pointer, ctypes.c_void_p).value or 0
-
-
-_loose_box = unchecked(raw.FPDFText_GetLooseCharBox, None)
-_matrix = unchecked(raw.FPDFText_GetMatrix, None)
-_origin = unchecked(raw.FPDFText_GetCharOrigin, None)
-_font_size = unchecked(raw.FPDFText_GetFontSize, ctypes.c_double)
-_unicode = unchecked(raw.FPDFText_GetUnicode, ctypes.c_uint)
-_is_generated = unchecked(raw.FPDFText_IsGenerated, ctypes.c_int)
-
-
-def read_text_layer(page: pdfium.PdfPage, number: int) -> tuple[Page, float]:
-    """The page, and the share of its characters that stand for no known text."""
-    text_page = raw.FPDFText_LoadPage(page)
+def read_text_layer(page: pdfium.PdfPage, number: int, visibility: Visibility, stamped: set[int]) -> TextLayer:
+    """Read the visible text. `stamped` holds the addresses of the text objects that belong to stamps."""
+    text_page = calls.load_text(page.raw)
     try:
-        return _read(page, text_page, number)
+        return _read(page, text_page, number, visibility, stamped)
     finally:
-        raw.FPDFText_ClosePage(text_page)
+        calls.close_text(text_page)
 
 
-def _read(page: pdfium.PdfPage, text_page: Any, number: int) -> tuple[Page, float]:
-    handle = ctypes.c_void_p.from_param(address(text_page))
-    codes = _codes(text_page)
-    inked = np.flatnonzero(~_IS_SPACE[np.minimum(codes, len(_IS_SPACE) - 1)])
+def _read(page: pdfium.PdfPage, handle: Handle, number: int, visibility: Visibility, stamped: set[int]) -> TextLayer:
+    codes = _codes(handle)
+    inked = visibility.visible_characters(handle, (~_IS_SPACE.take(codes, mode="clip")).nonzero()[0])
+    frame = Frame(page, _quarter_turns(handle, inked) if len(inked) else page.get_rotation() // 90)
+    rotation, corner, width, height = frame.rotation, frame.corner, frame.width, frame.height
     if not len(inked):
-        width, height = page.get_size()
-        return Page(number, width, height, ()), 0.0
-    turns = _quarter_turns(handle, inked)
-    rotation = _UPRIGHT[turns]
-    corners = np.reshape(page.get_bbox(), (2, 2)) @ rotation.T
-    corner = corners.min(0)
-    width, height = np.maximum(corners.max(0) - corner, 1).tolist()
+        return TextLayer(Page(number, width, height, ()), frame)
 
-    boxes = _fetch(_loose_box, handle, inked, 4).T
-    first, second = rotation @ boxes[:2] - corner[:, None], rotation @ boxes[2:] - corner[:, None]
-    low, high = np.minimum(first, second).T, np.maximum(first, second).T
+    boxes = frame.upright(fetch(calls.loose_box, inked.tolist(), 4, owner=handle)[:, [0, 3, 2, 1]])
+    low, high = boxes[:, :2], boxes[:, 2:]
     keep = ~_overprinted(codes[inked], low, high)
     if not keep.all():
         inked, low, high = inked[keep], low[keep], high[keep]
     starts = _word_starts(inked, low, high)
-    ends = np.append(starts[1:], len(inked))
+    ends = np.concatenate([starts[1:], [len(inked)]])
     left, right = np.minimum.reduceat(low[:, 0], starts), np.maximum.reduceat(high[:, 0], starts)
 
-    firsts = inked[starts]
-    matrices = _fetch(_matrix, handle, firsts, 6)
-    sizes = np.fromiter(map(_font_size, repeat(handle), firsts.tolist()), float, len(firsts))
+    firsts = inked[starts].tolist()
+    objects = list(map(calls.text_object, repeat(handle), firsts))
+    matrices, sizes, bold = _styles(handle, firsts, objects)
     forward = matrices[:, :2] @ rotation.T * np.where(sizes < 0, -1, 1)[:, None]
     em = np.abs(sizes * (matrices[:, 2:4] @ rotation[1]))
     em = _sane(em, (right - left) / (ends - starts), np.maximum.reduceat(high[:, 1] - low[:, 1], starts))
-    baseline = _origins(handle, firsts) @ rotation[1] - corner[1]
+    baseline = fetch(calls.origin, firsts, 2, owner=handle, dtype=np.float64, apart=True) @ rotation[1] - corner[1]
     top, bottom = baseline - _ASCENT * em, baseline + _DESCENT * em
-    shown = (np.abs(forward[:, 1]) < 0.2 * forward[:, 0]) & (em > 0) & (right > 0) & (left < width)
-    shown &= (bottom > 0) & (top < height)
-    shown &= ~_watermarks(left, top, right, bottom)
+    smallest = _SMALLEST_EM * min(max(width, height) / _A4_HEIGHT, 1)
+    on_page = (right > 0) & (left < width) & (bottom > 0) & (top < height)
+    usual = float(np.partition(em, len(em) // 2)[len(em) // 2])
+    # Ordinary print may slope a little, but large print that slopes is a stamp.
+    level = np.abs(forward[:, 1]) < np.where(em > 1.3 * usual, 0.06, 0.2) * forward[:, 0]
+    apart = ~level | _watermarks(left, top, right, bottom, usual)
+    if stamped:
+        apart |= np.array([text_object in stamped for text_object in objects])
+    shown = on_page & ~apart & (em > smallest)
+    asides = (
+        asides_of(handle, frame, codes, inked[np.repeat(apart, ends - starts)], usual, smallest) if apart.any() else ()
+    )
 
     text = codes[inked].astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
     texts = [text[start:end] for start, end in zip(starts[shown].tolist(), ends[shown].tolist(), strict=True)]
-    edges = np.round(np.stack([left, top, right, bottom])[:, shown], 2).tolist()
-    cleaned = texts if text.isascii() and text.isprintable() else list(map(clean, texts))
-    words = list(map(tuple.__new__, repeat(Word), zip(cleaned, *edges, repeat(1.0))))
+    edges = np.array([left, top, right, bottom])[:, shown].round(2).tolist()
+    is_plain = text.isascii() and text.isprintable()
+    cleaned = map(sys.intern, texts if is_plain else map(clean, texts))  # a long file repeats its words
+    columns = zip(cleaned, *edges, repeat(1.0), bold[shown].tolist(), repeat(False))
+    words = list(map(tuple.__new__, repeat(Word), columns))
+    marked = [] if is_plain or not _NO_UNICODE.search(text) else [_marked(text) for text in texts]
+    damaged = [word._replace(text=text) for word, text in zip(words, marked, strict=False) if LOST in text]
     following: dict[Word, int] = {}
 
     def closed(word: Word) -> bool:
@@ -104,58 +105,70 @@ def _read(page: pdfium.PdfPage, text_page: Any, number: int) -> tuple[Page, floa
         if not following:
             following.update(zip(words, (inked[ends - 1][shown] + 1).tolist(), strict=True))
         index = following[word]
-        return index < len(codes) and chr(codes[index]).isspace() and not _is_generated(handle, index)
+        return index < len(codes) and chr(codes[index]).isspace() and not calls.is_generated(handle, index)
 
     ordered: list[Word] = []
-    for line in lines_of(filter(itemgetter(0), words)):
+    whole = compress(words, [LOST not in text for text in marked]) if damaged else words
+    for line in lines_of(filter(itemgetter(0), whole)):
         ordered += close_letter_spacing(_mended(line, closed))
     # A lone unknown glyph is an icon or a bullet; several in a word are text that is lost.
-    lost = 0 if cleaned == texts else sum(n for n in map(sub, map(len, texts), map(len, cleaned)) if n > 1)
-    view = _to_view((page.get_rotation() // 90 - turns) % 4, width, height)
-    return Page(number, width, height, tuple(ordered), "text", view), lost / len(inked)
+    lost = sum(count for word in damaged if (count := word.text.count(LOST)) > 1)
+    read = Page(number, width, height, tuple(ordered), "text", frame.to_view, asides)
+    return TextLayer(read, frame, damaged, lost / len(inked))
 
 
-def _codes(text_page: Any) -> np.ndarray:
-    count = max(raw.FPDFText_CountChars(text_page), 0)
+def _marked(text: str) -> str:
+    """The clean text, with LOST for each glyph that has no Unicode."""
+    return LOST.join(map(clean, _NO_UNICODE.split(text)))
+
+
+def _codes(text_page: Handle) -> np.ndarray:
+    count = max(calls.count_characters(text_page), 0)
     limits.check(count, limits.MAX_CHARACTERS, "characters on a page")
     buffer = np.zeros(2 * count + 1, np.uint16)
-    if raw.FPDFText_GetText(text_page, 0, count, buffer.ctypes.data_as(ctypes.POINTER(ctypes.c_ushort))) == count + 1:
+    if calls.text(text_page, 0, count, Handle(buffer.ctypes.data)) == count + 1:
         codes = buffer[:count].astype(np.uint32)
     else:  # the text leaves out some characters, so its indices are not theirs
-        codes = np.fromiter(map(_unicode, repeat(text_page), range(count)), np.uint32, count)
-    codes[(codes == 2) | (codes == 0xFFFE)] = ord("-")  # PDFium's marks for a hyphen that ends a line
-    return np.minimum(codes, 0x10FFFF)
+        codes = np.minimum(np.fromiter(map(calls.unicode, repeat(text_page), range(count)), np.uint32, count), 0x10FFFF)
+    # PDFium uses these codes both for a hyphen that ends a line and for a glyph that has no Unicode.
+    for index in ((codes == 2) | (codes == 0xFFFE)).nonzero()[0].tolist():
+        codes[index] = ord("-" if calls.is_hyphen(text_page, index) == 1 else LOST)
+    return codes
 
 
-def _slots(column: np.ndarray) -> Iterator[Any]:
-    """A pointer to each entry, for PDFium to write from there on."""
-    start, step = ctypes.c_char.from_address(column.ctypes.data), column.strides[0]
-    return map(ctypes.byref, repeat(start), range(0, step * len(column), step))
+def _styles(handle: Handle, firsts: list[int], objects: list[int]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The matrix, font size and boldness of each word. They are asked once for all the words of a text object."""
+    character_of = dict(zip(objects, firsts, strict=True))
+    row_of = dict(zip(character_of, range(len(character_of)), strict=True))
+    rows = np.array(list(map(row_of.__getitem__, objects)))
+    characters = list(character_of.values())
+    sizes = np.fromiter(map(calls.font_size, repeat(handle), characters), float, len(characters))
+    fonts = list(map(calls.font_at, character_of))
+    is_bold = {font: _is_bold(Handle(font)) for font in set(fonts)}
+    bold = np.array(list(map(is_bold.__getitem__, fonts)))
+    return fetch(calls.character_matrix, characters, 6, owner=handle)[rows], sizes[rows], bold[rows]
 
 
-def _fetch(function: Callable[..., None], handle: Any, indices: np.ndarray, floats: int) -> np.ndarray:
-    rows = np.zeros((len(indices), floats), np.float32)
-    deque(map(function, repeat(handle), indices.tolist(), _slots(rows[:, 0])), 0)
-    return (rows if np.isfinite(rows).all() else np.nan_to_num(rows)).astype(float)
+def _is_bold(font: Handle) -> bool:
+    """Judge by the font's name and flags. PDFium's own weight comes from a stem width that many files make up."""
+    name = ctypes.create_string_buffer(128)
+    calls.font_name(font, name, ctypes.c_size_t(len(name)))
+    return bool(_BOLD_NAME.search(name.value.rpartition(b"+")[2]) or max(calls.font_flags(font), 0) & _FORCE_BOLD)
 
 
-def _origins(handle: Any, indices: np.ndarray) -> np.ndarray:
-    points = np.zeros((len(indices), 2))
-    deque(map(_origin, repeat(handle), indices.tolist(), _slots(points[:, 0]), _slots(points[:, 1])), 0)
-    return points
-
-
-def _quarter_turns(handle: Any, inked: np.ndarray) -> int:
-    """How far most of the text is turned anticlockwise."""
-    sample = inked[:: len(inked) // 48 + 1]
-    sign = -1 if _font_size(handle, int(sample[0])) < 0 else 1
-    directions = (sign * _fetch(_matrix, handle, sample, 6)[:, :2]).tolist()
-    return Counter(round(math.atan2(y, x) / (math.pi / 2)) % 4 for x, y in directions).most_common(1)[0][0]
+def _quarter_turns(handle: Handle, inked: np.ndarray) -> int:
+    """How far most of the text is turned anticlockwise. Diagonal text has no say."""
+    sample = inked[:: len(inked) // 48 + 1].tolist()
+    sign = -1 if calls.font_size(handle, sample[0]) < 0 else 1
+    directions = (sign * fetch(calls.character_matrix, sample, 2, owner=handle)).tolist()
+    turns = [math.atan2(y, x) / (math.pi / 2) for x, y in directions]
+    votes = Counter([round(turn) % 4 for turn in turns if abs(turn - round(turn)) < 0.15])
+    return max(votes, key=votes.__getitem__, default=0)
 
 
 def _overprinted(codes: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:
     """Characters struck again a hair away. The letters of a ligature share one box exactly, and stay."""
-    shift = np.abs(np.diff(low[:, 0])) + np.abs(np.diff(low[:, 1]))
+    shift = np.abs(low[1:, 0] - low[:-1, 0]) + np.abs(low[1:, 1] - low[:-1, 1])
     return np.append(False, (codes[1:] == codes[:-1]) & (shift > 0) & (shift < 0.35 * (high[1:, 0] - low[1:, 0])))
 
 
@@ -165,20 +178,24 @@ def _word_starts(inked: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.nda
     gap = low[1:, 0] - high[:-1, 0]
     overlap = np.minimum(high[1:, 1], high[:-1, 1]) - np.maximum(low[1:, 1], low[:-1, 1])
     backward = low[1:, 0] < low[:-1, 0] - 0.2 * size
-    breaks = np.flatnonzero((np.diff(inked) > 1) | backward | (gap > 0.15 * size) | (overlap < 0.45 * size))
-    return np.append(0, breaks + 1)
+    breaks = np.flatnonzero((inked[1:] - inked[:-1] > 1) | backward | (gap > 0.15 * size) | (overlap < 0.45 * size))
+    return np.concatenate([[0], breaks + 1])
 
 
 def _sane(em: np.ndarray, advance: np.ndarray, extent: np.ndarray) -> np.ndarray:
     """Type 3 fonts state any size they like: there the glyphs' own extent has to do."""
     plausible = (em > 0.4 * advance) & (em < 12 * advance)
-    return np.where(plausible, em, np.clip(extent, 1.5 * advance, 3.5 * advance))
+    return np.where(plausible, em, np.minimum(np.maximum(extent, 1.5 * advance), 3.5 * advance))
 
 
-def _watermarks(left: np.ndarray, top: np.ndarray, right: np.ndarray, bottom: np.ndarray) -> np.ndarray:
+def _watermarks(
+    left: np.ndarray, top: np.ndarray, right: np.ndarray, bottom: np.ndarray, usual_em: float
+) -> np.ndarray:
     """Huge words that lie across others."""
     heights = bottom - top
-    huge = heights > 4 * np.partition(heights, len(heights) // 2)[len(heights) // 2]
+    huge = heights > 4 * (_ASCENT + _DESCENT) * usual_em
+    if not huge.any():
+        return huge
     x, y, small = (left + right) / 2, (top + bottom) / 2, ~huge
     for i in np.flatnonzero(huge):
         inset = 0.2 * heights[i]
@@ -203,9 +220,3 @@ def _mended(line: list[Word], closed: Callable[[Word], bool]) -> list[Word]:
             mended.append(word)
         before = word
     return mended
-
-
-def _to_view(turns: int, width: float, height: float) -> Transform | None:
-    """From the upright page to fractions of one that is shown turned clockwise."""
-    x, y = 1 / width, 1 / height
-    return (None, (0, -y, 1, x, 0, 0, 0, 0, 1), (-x, 0, 1, 0, -y, 1, 0, 0, 1), (0, y, 0, -x, 0, 1, 0, 0, 1))[turns]

@@ -1,0 +1,89 @@
+"""Load a PDF page with its annotations and form fields made part of it, as a viewer shows them."""
+
+import ctypes
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+import numpy as np
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from billsift.reading.pdf.contents import Contents
+
+# These add nothing to read and hide nothing, though their icon or colour may lie on text.
+_IGNORED = frozenset(
+    {
+        raw.FPDF_ANNOT_LINK,
+        raw.FPDF_ANNOT_POPUP,
+        raw.FPDF_ANNOT_TEXT,
+        raw.FPDF_ANNOT_HIGHLIGHT,
+        raw.FPDF_ANNOT_FILEATTACHMENT,
+    }
+)
+_STAMPS = (raw.FPDF_ANNOT_STAMP, raw.FPDF_ANNOT_WATERMARK)
+_NOT_SHOWN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
+
+
+class LoadedPage(NamedTuple):
+    page: pdfium.PdfPage
+    stamps: list[tuple[float, float, float, float]]  # in PDF space
+
+    def stamped(self, contents: Contents) -> np.ndarray:
+        """The indices of the objects that came from stamp annotations."""
+        if not self.stamps:
+            return np.zeros(0, int)
+        # Flattening draws all annotations in one form, last on the page.
+        from_annotations = np.array([form.place == contents.count - 1 for form in contents.forms])[contents.form_of]
+        middles = (contents.boxes[:, None, :2] + contents.boxes[:, None, 2:]) / 2
+        stamps = np.array(self.stamps)
+        inside = ((middles >= stamps[:, :2]) & (middles <= stamps[:, 2:])).all(2).any(1)
+        return (from_annotations & inside).nonzero()[0]
+
+
+def load_page(pdf: pdfium.PdfDocument, number: int) -> LoadedPage:
+    """The page, counted from 1. This changes the open document, so load each page only once."""
+    page = pdf[number - 1]
+    unwanted, stamps = [], []
+    count = raw.FPDFPage_GetAnnotCount(page)
+    for index in range(count):
+        with _annotation(page, index) as annotation:
+            subtype = raw.FPDFAnnot_GetSubtype(annotation)
+            if subtype in _IGNORED or raw.FPDFAnnot_GetFlags(annotation) & _NOT_SHOWN:
+                unwanted.append(index)
+            elif subtype in _STAMPS:
+                stamps.append(_rectangle(annotation))
+    if len(unwanted) == count:
+        return LoadedPage(page, [])
+    for index in reversed(unwanted):
+        raw.FPDFPage_RemoveAnnot(page, index)
+    _flatten(page)
+    page.close()
+    return LoadedPage(pdf[number - 1], stamps)
+
+
+def _flatten(page: pdfium.PdfPage) -> None:
+    # Rendering, be it of one pixel, gives an appearance to the annotations that were saved without one.
+    bitmap = raw.FPDFBitmap_Create(1, 1, 0)
+    raw.FPDF_RenderPageBitmap(bitmap, page, -2, -2, 1, 1, 0, raw.FPDF_ANNOT)
+    raw.FPDFBitmap_Destroy(bitmap)
+    # Flattening knows nothing of inherited boxes, and would cut the page to US Letter.
+    box = page.get_bbox()
+    page.set_mediabox(*box)
+    page.set_cropbox(*box)
+    raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)
+
+
+@contextmanager
+def _annotation(page: pdfium.PdfPage, index: int) -> Iterator[Any]:
+    annotation = raw.FPDFPage_GetAnnot(page, index)
+    try:
+        yield annotation
+    finally:
+        raw.FPDFPage_CloseAnnot(annotation)
+
+
+def _rectangle(annotation: Any) -> tuple[float, float, float, float]:
+    box = raw.FS_RECTF()
+    raw.FPDFAnnot_GetRect(annotation, ctypes.byref(box))
+    return min(box.left, box.right), min(box.bottom, box.top), max(box.left, box.right), max(box.bottom, box.top)

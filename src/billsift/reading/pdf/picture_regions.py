@@ -1,0 +1,126 @@
+"""Choose the parts of a text page whose pictures or outlined text are worth reading by OCR.
+
+OCR costs more than all the rest of reading, so a logo is passed over where the text already names the issuer.
+"""
+
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from billsift.document import Page
+from billsift.geometry import Box
+from billsift.reading.pdf.contents import Contents
+from billsift.reading.pdf.frame import Frame, overlaps
+from billsift.reading.words import lines_of
+from billsift.values.names import is_legal_form
+
+# Shares of the page's height or width.
+_HEAD = 0.2
+_FOOT = 0.87
+_NAME_HEAD = 0.12
+_BAND_WIDTH = 0.45
+_FORM_AREA = 0.2
+
+_GLYPH_SEGMENTS = 7  # a path with fewer is a box or a simple shape
+_WORD_SEGMENTS = 60
+_SEGMENTS_A_SQUARE = 8  # in each square of a word's height; frames and rounded boxes have fewer
+_CELL = 4  # points
+_MOST_PIECES = 20_000
+_MOST_REGIONS = 12
+_SMALLEST_MARK = 40  # points along its longer side; less is an icon
+
+# A correction lies where text is hidden, a form under the page's text, and a letterhead at its head or foot.
+Role = Literal["correction", "form", "letterhead", "stamp", "other"]
+
+
+class Region(NamedTuple):
+    box: Box
+    role: Role
+
+
+def find_regions(
+    page: Page, contents: Contents, frame: Frame, gaps: list[np.ndarray], stamped: np.ndarray, skipped: set[Box]
+) -> list[Region]:
+    """`gaps` are where text is hidden. `skipped` gathers a file's needless logos, which its later pages repeat."""
+    shapes = contents.shapes
+    is_glyph = shapes.filled & (shapes.segments >= _GLYPH_SEGMENTS)
+    segments = shapes.segments[is_glyph]
+    if not len(contents.images) and segments.sum() < (1 if gaps else _WORD_SEGMENTS):
+        return []
+    glyphs = shapes.indices[is_glyph]
+    sides = contents.sides[glyphs]
+    dense = segments * contents.thickness[glyphs] >= _SEGMENTS_A_SQUARE * np.maximum(sides[:, 0], sides[:, 1]) / 2
+    images = contents.images[contents.image_pixels >= 16]
+    pieces = np.concatenate([images, glyphs[dense]])[:_MOST_PIECES]
+    weights = np.concatenate([np.full(len(images), _WORD_SEGMENTS), segments[dense]])
+    boxes = frame.upright(contents.boxes[pieces])
+    hidden = frame.upright(np.array(gaps).reshape(-1, 4))
+    regions = []
+    for members in _clusters(boxes, len(images)):
+        box = frame.around(boxes[members])
+        width, height = box.right - box.left, box.bottom - box.top
+        if min(width, height) < _CELL:
+            continue
+        role = _role(
+            box, frame, hidden, is_stamped=bool(len(stamped)) and bool(np.isin(pieces[members], stamped).all())
+        )
+        is_icon = max(width, height) < _SMALLEST_MARK and width < 1.8 * height
+        if role != "correction" and (is_icon or weights[members].sum() < _WORD_SEGMENTS):
+            continue
+        is_logo = role == "letterhead" and width < _BAND_WIDTH * frame.width and height > 0.015 * frame.height
+        if is_logo and (box in skipped or _names_the_issuer(page)):
+            skipped.add(box)
+        else:
+            regions.append(Region(box, role))
+    if len(regions) > _MOST_REGIONS:  # one look at all of them is quicker
+        return [Region(frame.around(np.array([region.box for region in regions])), "form")]
+    return regions
+
+
+def _role(box: Box, frame: Frame, hidden: np.ndarray, *, is_stamped: bool) -> Role:
+    if (box.right - box.left) * (box.bottom - box.top) > _FORM_AREA * frame.width * frame.height and not is_stamped:
+        return "form"
+    if len(hidden) and (np.minimum(*overlaps(np.array([box]), hidden)) > 1).any():
+        return "correction"
+    if is_stamped:
+        return "stamp"
+    middle = (box.top + box.bottom) / 2 / frame.height
+    return "other" if _HEAD < middle < _FOOT else "letterhead"
+
+
+def _clusters(boxes: np.ndarray, images: int) -> list[list[int]]:
+    """Group the boxes that touch, as the strips of one image do, or stand as close as the letters of a line."""
+    reach = np.minimum(boxes[:, 3] - boxes[:, 1], 30)[:, None] * (-0.7, -0.3, 0.7, 0.3)
+    reach[:images] = (-1, -1, 1, 1)
+    grown = boxes + reach
+    bounds = np.empty((0, 4))
+    clusters: list[list[int]] = []
+    for index, box in enumerate(grown):
+        touches = (bounds[:, :2] <= box[2:]).all(1) & (bounds[:, 2:] >= box[:2]).all(1)
+        if len(clusters) >= 50 * _MOST_REGIONS:
+            touches[:] = True
+        merged = np.concatenate([bounds[touches], [box]])
+        bounds = np.concatenate([bounds[~touches], [[*merged[:, :2].min(0), *merged[:, 2:].max(0)]]])
+        joined = [clusters.pop(at) for at in touches.nonzero()[0][::-1]] or [[]]
+        for cluster in joined[1:]:
+            joined[0] += cluster
+        joined[0].append(index)
+        clusters.append(joined[0])
+    return clusters
+
+
+def _names_the_issuer(page: Page) -> bool:
+    """Whether the text names a company at the very head or foot of the page, or two of which one is the customer."""
+    if not any(is_legal_form(word.text) for word in page.words):
+        return False
+    names = set()
+    for line in lines_of(page.words):
+        for at, word in enumerate(line):
+            if at and is_legal_form(word.text) and line[at - 1].right > word.left - (word.bottom - word.top):
+                if any("bank" in other.text.lower() for other in line[max(at - 4, 0) : at]):
+                    continue
+                if not _NAME_HEAD < word.top / page.height < _FOOT:
+                    return True
+                if not is_legal_form(line[at - 1].text) and len(line[at - 1].text) > 1:
+                    names.add(line[at - 1].text.lower().strip(","))
+    return len(names) > 1

@@ -1,0 +1,86 @@
+"""The ruling lines of a PDF page, and the words that a line strikes out."""
+
+from dataclasses import replace
+from itertools import repeat
+
+import numpy as np
+import pypdfium2.raw as raw
+
+from billsift.document import Aside, Page
+from billsift.geometry import Box, union
+from billsift.reading.pdf import calls
+from billsift.reading.pdf.calls import fetch, integers
+from billsift.reading.pdf.contents import THIN, Contents
+from billsift.reading.pdf.frame import Frame
+
+_SHORTEST = 6  # points
+_MOST_RULES = 2_000  # more are a drawing or a barcode
+_MOST_TRACED_SEGMENTS = 1_000
+_RECTANGLE_SEGMENTS = 5
+_SIDES = [0, 1, 2, 1, 0, 3, 2, 3, 0, 1, 0, 3, 2, 1, 2, 3]  # the four sides of a box, as boxes
+
+
+def with_rules(page: Page, contents: Contents, frame: Frame) -> Page:
+    """The page with its ruling lines, and with struck-out words moved to its asides."""
+    if not len(contents.paths):
+        return page
+    lines = frame.upright(_lines(contents))
+    sides = lines[:, 2:] - lines[:, :2]
+    # A line loses its thickness.
+    lines += np.where(sides > THIN, 0, sides / 2)[:, [0, 1, 0, 1]] * (1, 1, -1, -1)
+    lines = lines[np.maximum(sides[:, 0], sides[:, 1]) >= _SHORTEST][:_MOST_RULES].round(1)
+    rules = tuple(map(tuple.__new__, repeat(Box), zip(*lines.T.tolist(), strict=True)))
+    return _without_struck(replace(page, rules=rules), lines[lines[:, 2] - lines[:, 0] > THIN])
+
+
+def _lines(contents: Contents) -> np.ndarray:
+    """Boxes in PDF space: thin paths, the sides of stroked rectangles, and the level and upright parts of grids."""
+    shapes = contents.shapes
+    found = [contents.boxes[contents.paths[contents.thickness[contents.paths] <= THIN]]]
+    if shapes.stroked.any():
+        is_rectangle = shapes.segments == _RECTANGLE_SEGMENTS
+        found.append(contents.boxes[shapes.indices[shapes.stroked & is_rectangle]][:, _SIDES].reshape(-1, 4))
+        others = shapes.stroked & ~is_rectangle
+        traced = shapes.indices[others][shapes.segments[others].cumsum() <= _MOST_TRACED_SEGMENTS]
+        found += [_straight_parts(contents, index) for index in traced.tolist()]
+    return np.concatenate(found)
+
+
+def _straight_parts(contents: Contents, index: int) -> np.ndarray:
+    path = contents.handles[index]
+    segments = list(map(calls.segment, repeat(path), range(calls.count_segments(path))))
+    matrix = contents.to_page(index)
+    points = fetch(calls.segment_point, segments, 2, apart=True) @ matrix[:2, :2] + matrix[2, :2]
+    low, high = np.minimum(points[:-1], points[1:]), np.maximum(points[:-1], points[1:])
+    is_line = integers(calls.segment_type, segments[1:]) == raw.FPDF_SEGMENT_LINETO
+    return np.concatenate([low, high], axis=1)[is_line & ((high - low).min(1) <= THIN)]
+
+
+def _without_struck(page: Page, lines: np.ndarray) -> Page:
+    """A level line strikes words out if it runs through their middle and, unlike a table's, ends with them."""
+    if not len(lines) or not page.words:
+        return page
+    _, lefts, tops, rights, bottoms, *_ = zip(*page.words, strict=True)
+    top, bottom = np.array([tops, bottoms])
+    height = bottom - top
+    middles = top + 0.53 * height
+    # Most lines pass between the rows, which is found without comparing each line with each word.
+    ordered, reach = np.sort(middles), 0.17 * float(height.max())
+    lines = lines[ordered.searchsorted(lines[:, 1] - reach) < ordered.searchsorted(lines[:, 1] + reach)]
+    rows, columns = (np.abs(lines[:, 1, None] - middles) < 0.17 * height).nonzero()
+    if not len(rows):
+        return page
+    left, right = np.array([lefts, rights])[:, columns]
+    crossed = np.minimum(right, lines[rows, 2]) - np.maximum(left, lines[rows, 0]) > 0.8 * (right - left)
+    struck: set[int] = set()
+    asides = []
+    for row in dict.fromkeys(rows[crossed].tolist()):
+        indices = columns[crossed & (rows == row)].tolist()
+        words = [page.words[index] for index in indices]
+        box = union(words)
+        overhang = max(box.left - lines[row, 0], lines[row, 2] - box.right)
+        if overhang < 1.2 * (box.bottom - box.top) and not struck.issuperset(indices):
+            struck.update(indices)
+            asides.append(Aside(" ".join(word.text for word in words), box, "struck"))
+    kept = tuple(word for index, word in enumerate(page.words) if index not in struck)
+    return replace(page, words=kept, asides=(*page.asides, *asides))
