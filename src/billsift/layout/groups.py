@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from billsift.document import Word
+from billsift.geometry import Box
 from billsift.values.dates import is_month
 
 
@@ -53,10 +54,26 @@ def _continues(word: Word, following: Word) -> bool:
     return gap < min(spaces * pitch, 1.5 * height) or _within_a_date(text, next_text)
 
 
-def _runs(words: Sequence[Word]) -> list[list[Word]]:
+def _is_ruled_off(word: Word, following: Word, uprights: Sequence[Box]) -> bool:
+    """Whether one of the upright rules, which are sorted from left to right, stands between two words."""
+    first = bisect_right(uprights, (word.right,))
+    last = bisect_right(uprights, (following.left,), first)
+    # Single characters between rules are one value, typed into a row of boxes.
+    return (
+        first < last
+        and len(word.text) + len(following.text) > 2
+        and any(rule.top < (word.top + word.bottom) / 2 < rule.bottom for rule in uprights[first:last])
+    )
+
+
+def _belong_together(word: Word, following: Word, uprights: Sequence[Box]) -> bool:
+    return _continues(word, following) and not (uprights and _is_ruled_off(word, following, uprights))
+
+
+def _runs(words: Sequence[Word], uprights: Sequence[Box]) -> list[list[Word]]:
     runs: list[list[Word]] = []
     for word in words:
-        if runs and _continues(runs[-1][-1], word):
+        if runs and _belong_together(runs[-1][-1], word, uprights):
             runs[-1].append(word)
         else:
             runs.append([word])
@@ -87,14 +104,15 @@ def _group(run: list[Word], row: int) -> Group:
     return Group(left, top, run[-1].right, bottom, text, run, offsets, row)
 
 
-def group_words(words: Sequence[Word]) -> list[Group]:
-    """The groups of a page, row by row and from left to right."""
+def group_words(words: Sequence[Word], rules: Sequence[Box] = ()) -> list[Group]:
+    """The groups of a page, row by row and from left to right. No group crosses one of the page's `rules`."""
+    uprights = sorted(rule for rule in rules if rule.bottom > rule.top)
     groups = []
-    for number, row in enumerate(_rows(_runs(words))):
+    for number, row in enumerate(_rows(_runs(words, uprights))):
         row.sort(key=lambda run: run[0].left)
         merged = row[0]
         for run in row[1:]:
-            if _continues(merged[-1], run[0]):
+            if _belong_together(merged[-1], run[0], uprights):
                 merged += run
             else:
                 groups.append(_group(merged, number))

@@ -72,7 +72,7 @@ def _read_page(
                 asides += reading.asides
     if words or len(asides) > len(page.asides):
         page = replace(page, words=in_reading_order([*page.words, *words]), asides=tuple(asides))
-    return with_rules(page, contents, layer.frame), False
+    return with_rules(page, contents, layer.frame, visibility.cuts), False
 
 
 def _stamp_texts(contents: Contents, stamped: np.ndarray, gaps: list[np.ndarray]) -> set[int]:

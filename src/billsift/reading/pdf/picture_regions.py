@@ -3,6 +3,7 @@
 OCR costs more than all the rest of reading, so a logo is passed over where the text already names the issuer.
 """
 
+import re
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from billsift.reading.pdf.contents import Contents
 from billsift.reading.pdf.frame import Frame, overlaps
 from billsift.reading.words import lines_of
 from billsift.values.names import is_legal_form
+from billsift.values.text import letters
 
 # Shares of the page's height or width.
 _HEAD = 0.2
@@ -28,6 +30,7 @@ _CELL = 4  # points
 _MOST_PIECES = 20_000
 _MOST_REGIONS = 12
 _SMALLEST_MARK = 40  # points along its longer side; less is an icon
+_WEB_ADDRESS = re.compile(r"(?:www\.|https?://(?:www\.)?)([\w-]+)\.")
 
 # A correction lies where text is hidden, a form under the page's text, and a letterhead at its head or foot.
 Role = Literal["correction", "form", "letterhead", "stamp", "other"]
@@ -110,6 +113,18 @@ def _clusters(boxes: np.ndarray, images: int) -> list[list[int]]:
 
 
 def _names_the_issuer(page: Page) -> bool:
+    return _names_a_company(page) or _names_a_domain_owner(page)
+
+
+def _names_a_domain_owner(page: Page) -> bool:
+    """Whether the name in a web address is also printed as a name. Customers' web addresses are seldom printed."""
+    texts = [word.text.lower() for word in page.words]
+    domains = {letters(match[1]) for text in texts if (match := _WEB_ADDRESS.search(text))}
+    prose = letters("".join(text for text in texts if "@" not in text and not _WEB_ADDRESS.search(text))) if domains else ""
+    return any(len(domain) > 4 and domain in prose for domain in domains)
+
+
+def _names_a_company(page: Page) -> bool:
     """Whether the text names a company at the very head or foot of the page, or two of which one is the customer."""
     if not any(is_legal_form(word.text) for word in page.words):
         return False

@@ -20,8 +20,14 @@ _RECTANGLE_SEGMENTS = 5
 _SIDES = [0, 1, 2, 1, 0, 3, 2, 3, 0, 1, 0, 3, 2, 1, 2, 3]  # the four sides of a box, as boxes
 
 
-def with_rules(page: Page, contents: Contents, frame: Frame) -> Page:
-    """The page with its ruling lines, and with struck-out words moved to its asides."""
+def with_rules(page: Page, contents: Contents, frame: Frame, cuts: list[np.ndarray]) -> Page:
+    """The page with its ruling lines, and with struck-out words moved to its asides.
+
+    Where a clip `cuts` text off, a cell ends. That edge counts as a rule, whether or not a line is drawn there.
+    """
+    if cuts:
+        glyphs = frame.upright(np.array(cuts)).round(1).tolist()
+        page = replace(page, rules=tuple(Box(left, top - 2, left, bottom + 2) for left, top, _, bottom in glyphs))
     if not len(contents.paths):
         return page
     lines = frame.upright(_lines(contents))
@@ -30,7 +36,7 @@ def with_rules(page: Page, contents: Contents, frame: Frame) -> Page:
     lines += np.where(sides > THIN, 0, sides / 2)[:, [0, 1, 0, 1]] * (1, 1, -1, -1)
     lines = lines[np.maximum(sides[:, 0], sides[:, 1]) >= _SHORTEST][:_MOST_RULES].round(1)
     rules = tuple(map(tuple.__new__, repeat(Box), zip(*lines.T.tolist(), strict=True)))
-    return _without_struck(replace(page, rules=rules), lines[lines[:, 2] - lines[:, 0] > THIN])
+    return _without_struck(replace(page, rules=page.rules + rules), lines[lines[:, 2] - lines[:, 0] > THIN])
 
 
 def _lines(contents: Contents) -> np.ndarray:

@@ -54,9 +54,11 @@ class Visibility:
     hidden: list[int] = field(default_factory=list)  # the text objects of which nothing shows
     gaps: list[np.ndarray] = field(default_factory=list)  # boxes in PDF space, of all the text that does not show
     inks: list[_Ink] = field(default_factory=list)  # of the objects that may show only in part
+    clipped: set[int] = field(default_factory=set)  # the addresses of the text objects that have a clip
+    cuts: list[np.ndarray] = field(default_factory=list)  # in PDF space, the first glyph that each clip cuts off
 
     def visible_characters(self, text_page: Handle, characters: np.ndarray) -> np.ndarray:
-        """Those of the characters that show. The boxes of the others are added to `gaps`."""
+        """Those of the characters that show. The boxes of the others are added to `gaps` and `cuts`."""
         if not self.inks:
             return characters
         objects = list(map(calls.text_object, repeat(text_page), characters.tolist()))
@@ -67,6 +69,9 @@ class Visibility:
             boxes = boxes[:, [0, 2, 1, 3]] - np.outer([ink.lifts[objects[at]] for at in asked], (0, 1, 0, 1))
             shown[asked] = list(map(_is_legible, ink.windows(boxes)))
             self.gaps += list(boxes[~shown[asked]])
+            for at, box in zip(asked[~shown[asked]].tolist(), boxes[~shown[asked]], strict=True):
+                if objects[at] in self.clipped and at and shown[at - 1] and objects[at - 1] == objects[at]:
+                    self.cuts.append(box)
         return characters[shown]
 
 
@@ -81,7 +86,9 @@ def hide_unseen_text(page: pdfium.PdfPage, contents: Contents, *, has_layers: bo
     handles = contents.pick(texts)
     modes = list(map(calls.render_mode, handles))
     in_doubt, covered = _against_paint(contents, texts, handles)
-    in_doubt |= integers(calls.count_clips, list(map(calls.clip_path, handles))) > 0
+    # PDFium drops a rectangular clip that holds the whole object.
+    clipped = integers(calls.count_clips, list(map(calls.clip_path, handles))) > 0
+    in_doubt |= clipped
     if len(contents.forms) > 1:
         in_doubt |= np.array([form.may_hide for form in contents.forms])[contents.form_of[texts]]
     if has_layers:
@@ -91,6 +98,7 @@ def hide_unseen_text(page: pdfium.PdfPage, contents: Contents, *, has_layers: bo
         in_doubt = (in_doubt | ~np.isin(modes, _FILLED_MODES)) & ~unpainted
         visibility.hidden += texts[unpainted].tolist()
     if in_doubt.any():
+        visibility.clipped = {handle.value or 0 for handle in contents.pick(texts[clipped])}
         _render_in_doubt(Frame(page), contents, texts[in_doubt], set(texts[covered].tolist()), visibility)
     if visibility.hidden:
         contents.switch(np.array(visibility.hidden), on=False)
