@@ -26,9 +26,12 @@ class PageLayout:
     def __init__(self, page: Page, find: CandidateFinder = find_candidates) -> None:
         self.page = page
         words = page.words
-        if page.source == "ocr":
-            words = tuple(word._replace(text=mend(word.text, unsure=word.confidence < _SURE)) for word in words)
-        self.groups = group_words(words)
+        if page.used_ocr:
+            words = tuple(
+                word._replace(text=mend(word.text, unsure=word.confidence < _SURE)) if page.read_by_ocr(word) else word
+                for word in words
+            )
+        self.groups = group_words(words, page.rules)
         self.text = "\n".join(group.text for group in self.groups)
         self._collect(find)
         self._relate()

@@ -30,17 +30,18 @@ def located(
     page = context.layout(first).page
     several = hypothesis.derived or KINDS[field] == "address"
     places = [index for index in hypothesis.places if context.layout(index).page is page] if several else [first]
-    texts = []
+    texts, by_ocr = [], False
     for index in places:
         candidate = context.candidates[index]
+        words = context.group(index).words_in(candidate.start, candidate.end)
+        by_ocr = by_ocr or any(map(page.read_by_ocr, words))
         if candidate.amount and KINDS[field] in ("amount", "code"):
             # An amount is shown with the sign and symbol that are joined to it.
-            words = context.group(index).words_in(candidate.start, candidate.end)
             texts.append(" ".join([word.text for word in words]))
         else:
             texts.append(candidate.text)
     text = (" + " if hypothesis.derived else " ").join(texts)
-    source = "derived" if hypothesis.derived else page.source
+    source = "derived" if hypothesis.derived else "ocr" if by_ocr else "text"
     return FieldValue(hypothesis.value, confidence, text, page.number, context.view_box(places), source, alternatives)
 
 

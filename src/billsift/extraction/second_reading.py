@@ -21,8 +21,8 @@ def _doubtful_words(analysis: Analysis) -> list[tuple[int, Word]]:
     for field in _CHECKED:
         for index in analysis.decoded[field][0].places[:1]:
             page, candidate = context.layout(index).page, context.candidates[index]
-            for word in context.group(index).words_in(candidate.start, candidate.end) if page.source == "ocr" else ():
-                if word.confidence < _SURE or (broken and field in _IN_SUMS):
+            for word in context.group(index).words_in(candidate.start, candidate.end):
+                if page.read_by_ocr(word) and (word.confidence < _SURE or (broken and field in _IN_SUMS)):
                     found[page.number, word] = None
     return list(found)[:_MOST_WORDS]
 
