@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+import zlib
 from functools import cache
 
 import cv2
@@ -107,3 +108,34 @@ def zipped(files):
         for name, content in files.items():
             archive.writestr(name, content)
     return stream.getvalue()
+
+
+HELVETICA = b"/Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>"
+
+
+def stream(content, entries=b""):
+    packed = zlib.compress(content, 1)
+    return b"<<%s/Filter/FlateDecode/Length %d>>stream\n%s\nendstream" % (entries, len(packed), packed)
+
+
+def form(content, entries=b"/BBox[0 0 320 240]", resources=HELVETICA):
+    return stream(content, b"/Subtype/Form%s/Resources<<%s>>" % (entries, resources))
+
+
+def handmade(content, *more, resources=b"", page=b"", tree=b"/MediaBox[0 0 320 240]", catalog=b""):
+    """A PDF of one page from its drawing instructions. Further objects are numbered from 5."""
+    own = b"" if b"/Resources" in tree else b"/Resources<<%s%s>>" % (HELVETICA, resources)
+    objects = [
+        b"<</Type/Catalog/Pages 2 0 R%s>>" % catalog,
+        b"<</Type/Pages/Count 1/Kids[3 0 R]%s>>" % tree,
+        b"<</Type/Page/Parent 2 0 R/Contents 4 0 R%s%s>>" % (own, page),
+        stream(content),
+        *more,
+    ]
+    body = b"".join(b"%d 0 obj\n%s\nendobj\n" % item for item in enumerate(objects, 1))
+    return b"%PDF-1.7\n" + body + b"trailer<</Root 1 0 R>>\n%%EOF"
+
+
+def shown(text, x=100, y=100, size=12):
+    """The instructions that draw a text."""
+    return b" BT /F %g Tf %g %g Td (%s) Tj ET " % (size, x, y, text.encode())

@@ -54,6 +54,11 @@ def test_a_real_password():
             page_of(data, password=password)
 
 
+@pytest.mark.parametrize("name", ["factur-x.xml", "ZUGFeRD-invoice.xml", "xrechnung.xml"])
+def test_an_embedded_xml_with_a_standard_name_comes_first(name):
+    assert read_document(attached(pdf(invoice), {"Earlier.xml": UBL.encode(), name: CII})).xml == CII
+
+
 def test_embedded_xml():
     data = attached(pdf(invoice), {"a.xml": b"<notes/>", "factur-x.xml": CII})
     assert read_document(data).xml == CII

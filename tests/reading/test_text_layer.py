@@ -50,7 +50,7 @@ def test_text_outside_the_crop_box_is_dropped():
     assert box_of(page, "1,234.50").left == pytest.approx(30, abs=0.1)
 
 
-def test_margin_text_and_watermarks_are_dropped():
+def test_margin_text_and_watermarks_are_no_words():
     def paint(canvas):
         invoice(canvas)
         canvas.setFontSize(70)

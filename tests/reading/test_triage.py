@@ -44,7 +44,7 @@ def test_a_wrong_character_map(garble):
     assert (texts(page), page.source) == (WORDS, "ocr")
 
 
-def test_a_logo_does_not_call_for_ocr():
+def test_a_thumbnail_adds_no_words():
     page = page_of(pdf(lambda canvas: [canvas.drawImage(ImageReader(picture()), 220, 160, 80, 60), invoice(canvas)]))
     assert (texts(page), page.source) == (WORDS, "text")
 

@@ -7,7 +7,6 @@ from PIL import Image
 from billsift.errors import UnreadableError
 from billsift.reading.formats import detect
 from billsift.reading.images import LONGEST_SIDE, WORKING_PIXELS, count_pages, decode_page
-from billsift.reading.pdf.annotations import load_page
 from billsift.reading.pdf.contents import Contents
 from billsift.reading.pdf.file import draw, open_pdf
 
@@ -31,7 +30,7 @@ def scan_of(data: bytes, number: int, password: str | None) -> np.ndarray:
     if detect(data) != "pdf":
         return np.asarray(decode_page(data, number, "L"))
     with open_pdf(data, password) as pdf:
-        return scan_of_pdf_page(load_page(pdf, number).page)
+        return scan_of_pdf_page(pdf[number - 1])
 
 
 def scan_of_pdf_page(page: pdfium.PdfPage) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 import ctypes
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,10 +24,12 @@ _IGNORED = frozenset(
 _STAMPS = (raw.FPDF_ANNOT_STAMP, raw.FPDF_ANNOT_WATERMARK)
 _NOT_SHOWN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
 
+Rectangle = tuple[float, float, float, float]  # left, bottom, right and top in PDF space
+
 
 class LoadedPage(NamedTuple):
     page: pdfium.PdfPage
-    stamps: list[tuple[float, float, float, float]]  # in PDF space
+    stamps: list[Rectangle]
 
     def stamped(self, contents: Contents) -> np.ndarray:
         """The indices of the objects that came from stamp annotations."""
@@ -41,9 +43,27 @@ class LoadedPage(NamedTuple):
         return (from_annotations & inside).nonzero()[0]
 
 
-def load_page(pdf: pdfium.PdfDocument, number: int) -> LoadedPage:
+@contextmanager
+def load_page(pdf: pdfium.PdfDocument, number: int, *, has_layers: bool) -> Iterator[LoadedPage]:
     """The page, counted from 1. This changes the open document, so load each page only once."""
-    page = pdf[number - 1]
+    with closing(pdf[number - 1]) as page:
+        stamps = _prepare_annotations(page)
+        if stamps is None:
+            yield LoadedPage(page, [])
+            return
+    with closing(pdfium.PdfDocument.new()) as copy:
+        # Flattening drops the fonts and pictures that a page inherits, and a copy has its own. But it has no layers.
+        source, index = (pdf, number - 1) if has_layers else (copy, 0)
+        if not has_layers:
+            copy.import_pages(pdf, [number - 1])
+        with closing(source[index]) as page:
+            _flatten(page)
+        with closing(source[index]) as page:
+            yield LoadedPage(page, stamps)
+
+
+def _prepare_annotations(page: pdfium.PdfPage) -> list[Rectangle] | None:
+    """Leave only the annotations that count, each with an appearance. Return the stamps, or None if nothing counts."""
     unwanted, stamps = [], []
     count = raw.FPDFPage_GetAnnotCount(page)
     for index in range(count):
@@ -54,19 +74,17 @@ def load_page(pdf: pdfium.PdfDocument, number: int) -> LoadedPage:
             elif subtype in _STAMPS:
                 stamps.append(_rectangle(annotation))
     if len(unwanted) == count:
-        return LoadedPage(page, [])
+        return None
     for index in reversed(unwanted):
         raw.FPDFPage_RemoveAnnot(page, index)
-    _flatten(page)
-    page.close()
-    return LoadedPage(pdf[number - 1], stamps)
-
-
-def _flatten(page: pdfium.PdfPage) -> None:
     # Rendering, be it of one pixel, gives an appearance to the annotations that were saved without one.
     bitmap = raw.FPDFBitmap_Create(1, 1, 0)
     raw.FPDF_RenderPageBitmap(bitmap, page, -2, -2, 1, 1, 0, raw.FPDF_ANNOT)
     raw.FPDFBitmap_Destroy(bitmap)
+    return stamps
+
+
+def _flatten(page: pdfium.PdfPage) -> None:
     # Flattening knows nothing of inherited boxes, and would cut the page to US Letter.
     box = page.get_bbox()
     page.set_mediabox(*box)
@@ -83,7 +101,7 @@ def _annotation(page: pdfium.PdfPage, index: int) -> Iterator[Any]:
         raw.FPDFPage_CloseAnnot(annotation)
 
 
-def _rectangle(annotation: Any) -> tuple[float, float, float, float]:
+def _rectangle(annotation: Any) -> Rectangle:
     box = raw.FS_RECTF()
     raw.FPDFAnnot_GetRect(annotation, ctypes.byref(box))
     return min(box.left, box.right), min(box.bottom, box.top), max(box.left, box.right), max(box.bottom, box.top)

@@ -5,6 +5,7 @@ inside `open_pdf`, whose lock also guards the scratch memory here.
 """
 
 import ctypes
+import math
 from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from itertools import repeat
@@ -17,7 +18,8 @@ _ROWS = 8192
 _ROW_BYTES = 32  # the largest answer is a box of four doubles
 _SCRATCH = (ctypes.c_char * (_ROWS * _ROW_BYTES))()
 _BYTES = np.frombuffer(_SCRATCH, np.uint8).reshape(_ROWS, _ROW_BYTES)
-_POINTERS: defaultdict[int, list[Any]] = defaultdict(list)  # into each row, by the offset within it
+# Pointers into each row, by the size and count of the numbers. They are kept, as making one costs as much as a call.
+_POINTERS: defaultdict[tuple[int, int], list[list[Any]]] = defaultdict(list)
 
 
 class Handle(ctypes.c_void_p):
@@ -64,6 +66,8 @@ set_active = _bare(raw.FPDFPageObj_SetIsActive, None)
 move = _bare(raw.FPDFPageObj_Transform, None, ctypes.c_void_p, *[ctypes.c_double] * 6)
 clip_path = _bare(raw.FPDFPageObj_GetClipPath, Handle)
 count_clips = _bare(raw.FPDFClipPath_CountPaths)
+count_clip_segments = _bare(raw.FPDFClipPath_CountPathSegments)
+clip_segment = _bare(raw.FPDFClipPath_GetPathSegment, Handle)
 render_mode = _bare(raw.FPDFTextObj_GetTextRenderMode)
 pixel_size = _bare(raw.FPDFImageObj_GetImagePixelSize, None)
 draw_mode = _bare(raw.FPDFPath_GetDrawMode, None)  # filled, stroked
@@ -96,17 +100,14 @@ def fetch(
     if count > _ROWS:
         parts = (items[start : start + _ROWS] for start in range(0, count, _ROWS))
         return np.concatenate([fetch(function, part, columns, owner=owner, dtype=dtype, apart=apart) for part in parts])
-    pointers = [_pointers(offset, count) for offset in range(0, size * columns if apart else 1, size)]
+    pointers = _POINTERS[size, columns if apart else 1]
+    if not pointers or len(pointers[0]) < count:
+        starts = range(0, size * columns if apart else 1, size)
+        end = min(2 * count, _ROWS) * _ROW_BYTES
+        pointers[:] = [list(map(ctypes.byref, repeat(_SCRATCH), range(start, end, _ROW_BYTES))) for start in starts]
     _BYTES[:count] = 0
     deque(map(function, items, *pointers) if owner is None else map(function, repeat(owner), items, *pointers), 0)
     rows = _BYTES.view(dtype)[:count, :columns].astype(float)
-    return rows if np.isfinite(rows).all() else np.nan_to_num(rows, posinf=0, neginf=0)
-
-
-def _pointers(offset: int, count: int) -> list[Any]:
-    """Pointers into the first `count` rows at least. They are kept, as making one costs as much as a call."""
-    pointers = _POINTERS[offset]
-    if len(pointers) < count:
-        offsets = range(len(pointers) * _ROW_BYTES + offset, count * _ROW_BYTES, _ROW_BYTES)
-        pointers += map(ctypes.byref, repeat(_SCRATCH), offsets)
-    return pointers
+    return (
+        rows if dtype in (np.uint32, np.int32) or math.isfinite(rows.sum()) else np.nan_to_num(rows, posinf=0, neginf=0)
+    )

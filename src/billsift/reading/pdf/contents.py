@@ -17,6 +17,7 @@ from billsift.reading.pdf.calls import Handle, fetch, integers
 
 THIN = 3.5  # points; a path that is no thicker is a line
 _FEWEST_PIXELS = 1000  # of an image; fewer are a fill or a gradient
+RECTANGLE_SEGMENTS = 5
 _IDENTITY = np.eye(3)
 
 

@@ -46,9 +46,9 @@ def read_text_pages(pdf: pdfium.PdfDocument, data: bytes, engine: str) -> Iterat
     has_layers = streams.may_have_layers()
     skipped_logos: set[Box] = set()
     for number in range(1, len(pdf) + 1):
-        loaded = load_page(pdf, number)
-        yield _read_page(loaded, number, engine, skipped_logos, has_layers=has_layers)
-        loaded.page.close()
+        with load_page(pdf, number, has_layers=has_layers) as loaded:
+            read = _read_page(loaded, number, engine, skipped_logos, has_layers=has_layers)
+        yield read
 
 
 def _read_page(

@@ -46,6 +46,8 @@ def find_regions(
 ) -> list[Region]:
     """`gaps` are where text is hidden. `skipped` gathers a file's needless logos, which its later pages repeat."""
     shapes = contents.shapes
+    if not len(contents.images) and shapes.segments.max(initial=0) < _GLYPH_SEGMENTS:
+        return []
     is_glyph = shapes.filled & (shapes.segments >= _GLYPH_SEGMENTS)
     segments = shapes.segments[is_glyph]
     if not len(contents.images) and segments.sum() < (1 if gaps else _WORD_SEGMENTS):
@@ -120,7 +122,9 @@ def _names_a_domain_owner(page: Page) -> bool:
     """Whether the name in a web address is also printed as a name. Customers' web addresses are seldom printed."""
     texts = [word.text.lower() for word in page.words]
     domains = {letters(match[1]) for text in texts if (match := _WEB_ADDRESS.search(text))}
-    prose = letters("".join(text for text in texts if "@" not in text and not _WEB_ADDRESS.search(text))) if domains else ""
+    prose = (
+        letters("".join(text for text in texts if "@" not in text and not _WEB_ADDRESS.search(text))) if domains else ""
+    )
     return any(len(domain) > 4 and domain in prose for domain in domains)
 
 

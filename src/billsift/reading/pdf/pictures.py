@@ -55,6 +55,8 @@ def read_region(region: Region, page: Page, frame: Frame, engine: str) -> Readin
     ]
     asides = [aside._replace(box=Box(*placed(aside.box))) for aside in found.asides]
     if region.role != "correction":
+        if words and np.median([word.bottom - word.top for word in words]) < 0.5 * line_height:
+            return Reading()  # a thumbnail, or the label in a product's photo
         words = [word for word in words if _is_print(word, region, line_height)]
     lines = lines_of(words)
     if region.role == "stamp" or (region.role == "other" and _is_stamp(words, glance, line_height)):
@@ -114,8 +116,6 @@ def _read(grey: np.ndarray, line_height: int, engine: str, *, is_large: bool) ->
 
 def _is_print(word: Word, region: Region, line_height: float) -> bool:
     """Whether a word is text, and not an emblem that OCR took for a letter or two."""
-    if word.bottom - word.top < 0.4 * line_height:  # a thumbnail, or the label in a product's photo
-        return False
     is_large = word.bottom - word.top > 1.6 * line_height
     if is_large and len(word.text) < 3 and word.text != "&":
         return False

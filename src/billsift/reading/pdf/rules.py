@@ -2,21 +2,22 @@
 
 from dataclasses import replace
 from itertools import repeat
+from operator import itemgetter
 
 import numpy as np
 import pypdfium2.raw as raw
 
 from billsift.document import Aside, Page
 from billsift.geometry import Box, union
-from billsift.reading.pdf import calls
-from billsift.reading.pdf.calls import fetch, integers
-from billsift.reading.pdf.contents import THIN, Contents
+from billsift.reading.pdf.contents import RECTANGLE_SEGMENTS, THIN, Contents
 from billsift.reading.pdf.frame import Frame
+from billsift.reading.pdf.outlines import segments_of, trace
 
 _SHORTEST = 6  # points
+_LONGEST_STRIKE = 0.6  # of the page's width
 _MOST_RULES = 2_000  # more are a drawing or a barcode
 _MOST_TRACED_SEGMENTS = 1_000
-_RECTANGLE_SEGMENTS = 5
+_MOST_PAIRS = 4_000_000  # of lines and words
 _SIDES = [0, 1, 2, 1, 0, 3, 2, 3, 0, 1, 0, 3, 2, 1, 2, 3]  # the four sides of a box, as boxes
 
 
@@ -36,7 +37,10 @@ def with_rules(page: Page, contents: Contents, frame: Frame, cuts: list[np.ndarr
     lines += np.where(sides > THIN, 0, sides / 2)[:, [0, 1, 0, 1]] * (1, 1, -1, -1)
     lines = lines[np.maximum(sides[:, 0], sides[:, 1]) >= _SHORTEST][:_MOST_RULES].round(1)
     rules = tuple(map(tuple.__new__, repeat(Box), zip(*lines.T.tolist(), strict=True)))
-    return _without_struck(replace(page, rules=page.rules + rules), lines[lines[:, 2] - lines[:, 0] > THIN])
+    lengths = lines[:, 2] - lines[:, 0]
+    return _without_struck(
+        replace(page, rules=page.rules + rules), lines[(lengths > THIN) & (lengths < _LONGEST_STRIKE * frame.width)]
+    )
 
 
 def _lines(contents: Contents) -> np.ndarray:
@@ -44,7 +48,7 @@ def _lines(contents: Contents) -> np.ndarray:
     shapes = contents.shapes
     found = [contents.boxes[contents.paths[contents.thickness[contents.paths] <= THIN]]]
     if shapes.stroked.any():
-        is_rectangle = shapes.segments == _RECTANGLE_SEGMENTS
+        is_rectangle = shapes.segments == RECTANGLE_SEGMENTS
         found.append(contents.boxes[shapes.indices[shapes.stroked & is_rectangle]][:, _SIDES].reshape(-1, 4))
         others = shapes.stroked & ~is_rectangle
         traced = shapes.indices[others][shapes.segments[others].cumsum() <= _MOST_TRACED_SEGMENTS]
@@ -53,30 +57,23 @@ def _lines(contents: Contents) -> np.ndarray:
 
 
 def _straight_parts(contents: Contents, index: int) -> np.ndarray:
-    path = contents.handles[index]
-    segments = list(map(calls.segment, repeat(path), range(calls.count_segments(path))))
-    matrix = contents.to_page(index)
-    points = fetch(calls.segment_point, segments, 2, apart=True) @ matrix[:2, :2] + matrix[2, :2]
+    points, types = trace(segments_of(contents.handles[index]), contents.to_page(index))
     low, high = np.minimum(points[:-1], points[1:]), np.maximum(points[:-1], points[1:])
-    is_line = integers(calls.segment_type, segments[1:]) == raw.FPDF_SEGMENT_LINETO
+    is_line = types[1:] == raw.FPDF_SEGMENT_LINETO
     return np.concatenate([low, high], axis=1)[is_line & ((high - low).min(1) <= THIN)]
 
 
 def _without_struck(page: Page, lines: np.ndarray) -> Page:
     """A level line strikes words out if it runs through their middle and, unlike a table's, ends with them."""
-    if not len(lines) or not page.words:
+    if not 0 < len(lines) * len(page.words) < _MOST_PAIRS:
         return page
-    _, lefts, tops, rights, bottoms, *_ = zip(*page.words, strict=True)
-    top, bottom = np.array([tops, bottoms])
+    top, bottom = (np.fromiter(map(itemgetter(edge), page.words), float, len(page.words)) for edge in (2, 4))
     height = bottom - top
     middles = top + 0.53 * height
-    # Most lines pass between the rows, which is found without comparing each line with each word.
-    ordered, reach = np.sort(middles), 0.17 * float(height.max())
-    lines = lines[ordered.searchsorted(lines[:, 1] - reach) < ordered.searchsorted(lines[:, 1] + reach)]
     rows, columns = (np.abs(lines[:, 1, None] - middles) < 0.17 * height).nonzero()
     if not len(rows):
         return page
-    left, right = np.array([lefts, rights])[:, columns]
+    left, right = np.array([page.words[index][1:4:2] for index in columns.tolist()]).T
     crossed = np.minimum(right, lines[rows, 2]) - np.maximum(left, lines[rows, 0]) > 0.8 * (right - left)
     struck: set[int] = set()
     asides = []

@@ -26,6 +26,9 @@ _FILTER = re.compile(rb"/(Fl|A85|ASCII85)(?:ateDecode|Decode)?\b")
 _CALL = re.compile(rb"/([^\s/<>\[\]()]{1,127})\s+Do\b")
 _REFERENCE = re.compile(rb"/([^\s/<>\[\]()]{1,127})\s+(\d{1,10})\s+\d+\s+R\b")
 _CONTENTS = re.compile(rb"/Contents\s*\[([\d\sR]*)\]")
+_PART = re.compile(rb"(\d{1,10})\s+\d+\s+R")
+_STEP_BYTES = 5  # the shortest step
+_GLANCE_BYTES = 16
 _STEPS = (b" re ", b" l ", b" c ", b" m ", b"Tj ", b"TJ ", b" Do ", b" sh ")
 _SPACES = bytes.maketrans(b"\r\n\t\f", b"    ")
 _DICTIONARY_BYTES = 20_000  # how far before its stream a dictionary may begin
@@ -53,20 +56,41 @@ class Streams:
 
     def may_have_layers(self) -> bool:
         """Whether the file may have optional content, of which only rendering tells what is shown."""
-        return any(not part or b"/OCProperties" in part for part in self._dictionaries())
+        plain, *packed = self._dictionaries()
+        return b"/OCProperties" in plain or any(not part or b"/OCProperties" in part for part in packed)
 
     def check_size(self) -> None:
         """Raise a LimitError if some page has too many drawing instructions."""
-        forms = [stream for stream in self._drawings if _FORM.search(stream.dictionary)]
+        has_forms = any(_FORM.search(stream.dictionary) for stream in self._drawings)
         is_small = sum(len(stream.packed) for stream in self._drawings) < _HARMLESS_BYTES
-        if is_small and not forms and not any(stream.dictionary.count(b"/Fl") > 1 for stream in self._drawings):
+        if is_small and not has_forms and not any(stream.dictionary.count(b"/Fl") > 1 for stream in self._drawings):
             return
-        contents = _Tally()
+        if self._may_be_too_large():
+            _count_steps(self._contents(), b"\n".join(self._dictionaries()))
+
+    def _contents(self) -> Iterator[tuple[_Stream, bytes]]:
+        """Each stream of drawing instructions, unpacked."""
+        unpacked = 0
         for stream in self._drawings:
-            if contents.unpacked < _MOST_UNPACKED_BYTES:
-                contents.add(stream)
-        if contents.may_exceed_limit(set(map(_number, forms))):
-            contents.check(b"\n".join(self._dictionaries()), set(map(_number, forms)))
+            # A font or an attachment need not say what it is.
+            if unpacked < _MOST_UNPACKED_BYTES and _unpacked(stream, _GLANCE_BYTES).isascii():
+                content = _unpacked(stream)
+                unpacked += len(content)
+                limits.check(len(content), limits.MAX_DRAWING_BYTES, "bytes or more to draw the objects of a page")
+                yield stream, content
+
+    def _may_be_too_large(self) -> bool:
+        """A quick bound: as if all streams were one page, and each call of a form drew all of them again."""
+        size, page_calls, repeats = 0, 0, 1
+        for stream, content in self._contents():
+            size += len(content)
+            if _FORM.search(stream.dictionary):
+                repeats *= 1 + content.count(b"Do")
+            else:
+                page_calls += content.count(b"Do")
+            if size * repeats * (1 + page_calls) > _STEP_BYTES * limits.MAX_DRAWING_STEPS:
+                return True
+        return False
 
     def _dictionaries(self) -> Iterator[bytes]:
         """All of the file that is not the data of a stream. An object stream that cannot be unpacked is empty."""
@@ -90,57 +114,35 @@ class Streams:
         self._between.append(data[at:])
 
 
-class _Tally:
-    """The drawing steps of each stream and the names that it draws, by the stream's object number."""
+def _count_steps(contents: Iterator[tuple[_Stream, bytes]], dictionaries: bytes) -> None:
+    """Check each page with the forms that it draws. A name that stands for several counts as the smallest."""
+    steps: dict[int, int] = {}  # this and the next two go by object number
+    calls: dict[int, Counter[bytes]] = {}
+    forms = set()
+    for stream, content in contents:
+        number = _number(stream)
+        steps[number] = sum(map(content.translate(_SPACES).count, _STEPS))
+        _check(steps[number])
+        calls[number] = Counter(_CALL.findall(content) if b"Do" in content else ())
+        if _FORM.search(stream.dictionary):
+            forms.add(number)
+    named: defaultdict[bytes, set[int]] = defaultdict(set)
+    for name, target in _REFERENCE.findall(dictionaries):
+        named[name].add(int(target))
+    totals: dict[int, int] = {}
 
-    def __init__(self) -> None:
-        self.unpacked = 0
-        self._steps: dict[int, int] = {}
-        self._calls: dict[int, Counter[bytes]] = {}
+    def total(number: int, depth: int = 0) -> int:
+        if number not in totals and number in steps and depth < _DEEPEST_FORM:
+            totals[number] = steps[number]  # a form that draws itself is drawn once
+            totals[number] += sum(
+                count * min((total(form, depth + 1) if form in forms else 0 for form in named[name]), default=0)
+                for name, count in calls[number].items()
+            )
+        return totals.get(number, 0)
 
-    def add(self, stream: _Stream) -> None:
-        content = _unpacked(stream)
-        self.unpacked += len(content)
-        if not content[:200].isascii():  # a font or an attachment that does not say so
-            return
-        limits.check(len(content), limits.MAX_DRAWING_BYTES, "bytes or more of drawing instructions for a page")
-        content = content.translate(_SPACES)
-        # A short stream is quicker to guess at than to count, and the guess is on the high side.
-        is_long = len(content) > limits.MAX_DRAWING_STEPS // 10
-        steps = sum(map(content.count, _STEPS)) if is_long or _FORM.search(stream.dictionary) else len(content) // 20
-        _check(steps)
-        self._steps[_number(stream)] = steps
-        self._calls[_number(stream)] = Counter(_CALL.findall(content) if b"Do" in content else ())
-
-    def may_exceed_limit(self, forms: set[int]) -> bool:
-        """Whether the limit could be passed if each form drew the others as often as it draws anything."""
-        most = sum(self._steps.values())
-        for number in forms & self._calls.keys():
-            most = min(most * (1 + self._calls[number].total()), limits.MAX_DRAWING_STEPS + 1)
-        drawn = sum(calls.total() for number, calls in self._calls.items() if number not in forms)
-        return most * (1 + drawn * bool(forms)) > limits.MAX_DRAWING_STEPS
-
-    def check(self, dictionaries: bytes, forms: set[int]) -> None:
-        """Count each page with the forms that it draws. A name that stands for several counts as the smallest."""
-        named: defaultdict[bytes, set[int]] = defaultdict(set)
-        for name, number in _REFERENCE.findall(dictionaries):
-            named[name].add(int(number))
-        totals: dict[int, int] = {}
-
-        def total(number: int, depth: int = 0) -> int:
-            if number not in totals and number in self._steps and depth < _DEEPEST_FORM:
-                totals[number] = self._steps[number]  # a form that draws itself is drawn once
-                totals[number] += sum(
-                    count * min((total(form, depth + 1) if form in forms else 0 for form in named[name]), default=0)
-                    for name, count in self._calls[number].items()
-                )
-            return totals.get(number, 0)
-
-        parted = [
-            map(int, array.split()[::3]) for array in _CONTENTS.findall(dictionaries) if b"R" not in array.split()[::3]
-        ]
-        for numbers in [*parted, *([number] for number in self._steps)]:
-            _check(sum(map(total, numbers)))
+    in_parts = [[int(number) for number in _PART.findall(array)] for array in _CONTENTS.findall(dictionaries)]
+    for numbers in [*in_parts, *([number] for number in steps)]:
+        _check(sum(map(total, numbers)))
 
 
 def _check(steps: int) -> None:
@@ -152,18 +154,17 @@ def _number(stream: _Stream) -> int:
     return int(match[1]) if match else -1
 
 
-def _unpacked(stream: _Stream) -> bytes:
-    """The stream's data up to just past the limit, or nothing where it is encrypted or damaged."""
-    data = bytes(stream.packed)
+def _unpacked(stream: _Stream, most: int = limits.MAX_DRAWING_BYTES + 1) -> bytes:
+    """The start of the stream's data, or nothing where it is encrypted or damaged."""
+    data = bytes(stream.packed[: 200 * most])
+    filters = _FILTER.findall(stream.dictionary)
     try:
-        for name in _FILTER.findall(stream.dictionary):
-            if name == b"Fl":
-                data = zlib.decompressobj().decompress(data, limits.MAX_DRAWING_BYTES + 1)
-            else:
-                data = _from_ascii85(data)
+        for left, name in zip(range(len(filters), 0, -1), filters, strict=True):
+            room = most if left == 1 else min(200 * most, limits.MAX_DRAWING_BYTES)
+            data = zlib.decompressobj().decompress(data, room) if name == b"Fl" else _from_ascii85(data)
     except (zlib.error, ValueError):
         return b""
-    return data
+    return data[:most]
 
 
 def _from_ascii85(text: bytes) -> bytes:

@@ -28,6 +28,7 @@ _NO_UNICODE = re.compile("[\0-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd-\uffff\U000f0000-
 _ASCENT = 0.88
 _DESCENT = 0.24
 _SMALLEST_EM = 1.8  # points, on a page of A4 or more; nobody reads smaller print
+_LEADER = "...."  # a row of dots that leads up to a value
 _A4_HEIGHT = 842
 _BOLD_NAME = re.compile(rb"bold|black|heavy|demi|[-,]bd|cmbx|sfbx", re.IGNORECASE)
 _FORCE_BOLD = 1 << 18  # a font flag
@@ -158,7 +159,7 @@ def _is_bold(font: Handle) -> bool:
 
 def _quarter_turns(handle: Handle, inked: np.ndarray) -> int:
     """How far most of the text is turned anticlockwise. Diagonal text has no say."""
-    sample = inked[:: len(inked) // 48 + 1].tolist()
+    sample = inked[:: len(inked) // 24 + 1].tolist()
     sign = -1 if calls.font_size(handle, sample[0]) < 0 else 1
     directions = (sign * fetch(calls.character_matrix, sample, 2, owner=handle)).tolist()
     turns = [math.atan2(y, x) / (math.pi / 2) for x, y in directions]
@@ -210,7 +211,7 @@ def _mended(line: list[Word], closed: Callable[[Word], bool]) -> list[Word]:
     for word in line[1:]:
         height = word[4] - word[2]
         gap = word[1] - before[3]
-        if gap > 0.09 * height:
+        if gap > 0.09 * height or before[0].endswith(_LEADER):
             mended.append(word)
         elif word.text == before.text and word.left - before.left < min(0.15 * height, (word.right - word.left) / 2):
             continue

@@ -9,7 +9,7 @@ from billsift.reading.pdf.text_layer import TextLayer
 _MOST_LOST_SHARE = 0.04
 _MOST_DAMAGED_WORDS = 150  # more are read faster as a whole page
 _LATIN_WORD = re.compile(r"[A-Za-zÀ-ž]{4,}")
-_CONSONANT = re.compile(r"[b-df-hj-np-tv-xzB-DF-HJ-NP-TV-XZ]")
+_CONSONANTS = b"bcdfghjklmnpqrstvwxzBCDFGHJKLMNPQRSTVWXZ"
 _ODD = re.compile(r"""[!"#$%&'()*+;<=>?@\[\\\]^`{|}~¡-¿]""")
 
 
@@ -44,4 +44,9 @@ def _is_garbage(text: str) -> bool:
     if len(odd) > 0.25 * len(text) and len(set(odd)) > 8:
         return True
     letters = "".join(set(_LATIN_WORD.findall(text)))
-    return len(letters) > 60 and len(_CONSONANT.findall(letters)) > 0.76 * len(letters)
+    return len(letters) > 60 and _count_consonants(letters) > 0.76 * len(letters)
+
+
+def _count_consonants(letters: str) -> int:
+    plain = letters.encode("ascii", "ignore")
+    return len(plain) - len(plain.translate(None, _CONSONANTS))

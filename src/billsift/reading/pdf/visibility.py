@@ -15,18 +15,17 @@ import pypdfium2.raw as raw
 
 from billsift.geometry import Box
 from billsift.reading.pdf import calls
-from billsift.reading.pdf.calls import Handle, fetch, integers
-from billsift.reading.pdf.contents import THIN, Contents
+from billsift.reading.pdf.calls import Handle, fetch
+from billsift.reading.pdf.contents import Contents
+from billsift.reading.pdf.doubts import against_paint, clipped_texts
 from billsift.reading.pdf.frame import Frame, overlaps, strongest
 
-_CLEAR_CONTRAST = 40  # of 255, in some colour channel; text with less is in doubt
 _LEAST_CHANGE = 10  # of 255; ink that changes a pixel by no more cannot be seen
 _LEAST_INK = 0.15  # of a glyph's box
 _SCALE = 1.5  # pixels to the point
 _MOST_PIXELS = 3_000_000
-_MOST_PAIRS = 4_000_000  # of texts and paints to compare; rendering is quicker than more
 _MOST_PASSES = 6
-_RECTANGLE_SEGMENTS = 5
+_FAR_AWAY = 1e6
 _FILLED_MODES = (raw.FPDF_TEXTRENDERMODE_FILL, raw.FPDF_TEXTRENDERMODE_FILL_STROKE)
 _UNPAINTED_MODES = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
 
@@ -54,7 +53,7 @@ class Visibility:
     hidden: list[int] = field(default_factory=list)  # the text objects of which nothing shows
     gaps: list[np.ndarray] = field(default_factory=list)  # boxes in PDF space, of all the text that does not show
     inks: list[_Ink] = field(default_factory=list)  # of the objects that may show only in part
-    clipped: set[int] = field(default_factory=set)  # the addresses of the text objects that have a clip
+    clipped: set[int] = field(default_factory=set)  # the addresses of the text objects that a clip may cut
     cuts: list[np.ndarray] = field(default_factory=list)  # in PDF space, the first glyph that each clip cuts off
 
     def visible_characters(self, text_page: Handle, characters: np.ndarray) -> np.ndarray:
@@ -83,12 +82,14 @@ def hide_unseen_text(page: pdfium.PdfPage, contents: Contents, *, has_layers: bo
     """
     visibility = Visibility()
     texts = contents.texts[contents.thickness[contents.texts] > 0]  # spaces have no extent
+    if not len(texts):
+        return visibility
     handles = contents.pick(texts)
     modes = list(map(calls.render_mode, handles))
-    in_doubt, covered = _against_paint(contents, texts, handles)
-    # PDFium drops a rectangular clip that holds the whole object.
-    clipped = integers(calls.count_clips, list(map(calls.clip_path, handles))) > 0
-    in_doubt |= clipped
+    in_doubt, covered = against_paint(contents, texts, handles)
+    if clipped := clipped_texts(contents, texts, handles):
+        in_doubt[clipped] = True
+        visibility.clipped = {handles[at].value or 0 for at in clipped}
     if len(contents.forms) > 1:
         in_doubt |= np.array([form.may_hide for form in contents.forms])[contents.form_of[texts]]
     if has_layers:
@@ -98,61 +99,13 @@ def hide_unseen_text(page: pdfium.PdfPage, contents: Contents, *, has_layers: bo
         in_doubt = (in_doubt | ~np.isin(modes, _FILLED_MODES)) & ~unpainted
         visibility.hidden += texts[unpainted].tolist()
     if in_doubt.any():
-        visibility.clipped = {handle.value or 0 for handle in contents.pick(texts[clipped])}
-        _render_in_doubt(Frame(page), contents, texts[in_doubt], set(texts[covered].tolist()), visibility)
+        _render_in_doubt(Frame(page), contents, texts[in_doubt], set(covered.tolist()), visibility)
     if visibility.hidden:
         contents.switch(np.array(visibility.hidden), on=False)
+        for index in visibility.hidden:  # even when switched off, a text makes the same text on top of it a repeat
+            calls.move(contents.handles[index], 1, 0, 0, 1, _FAR_AWAY, _FAR_AWAY)
         visibility.gaps += list(contents.boxes[visibility.hidden])
     return visibility
-
-
-def _against_paint(contents: Contents, texts: np.ndarray, handles: list[Handle]) -> tuple[np.ndarray, np.ndarray]:
-    """Which texts may be lost against their background or under paint, and which of them under paint."""
-    colours = fetch(calls.fill_colour, handles, 4, dtype=np.uint32, apart=True)
-    opacity = colours[:, 3] / 255
-    in_doubt = strongest(255 - colours) * opacity < _CLEAR_CONTRAST  # on bare paper
-    covered = np.zeros(len(texts), bool)
-    paints, is_flat, is_rectangle = _paints(contents)
-    if len(paints) * len(texts) > _MOST_PAIRS:
-        return ~covered, covered
-    if not len(paints):
-        return in_doubt, covered
-    sides = contents.sides[texts]
-    across, down = overlaps(contents.boxes[texts], contents.boxes[paints])
-    rows, columns = (np.minimum(across, down) > 0.3 * contents.thickness[texts, None]).nonzero()
-    order = paints[columns]
-    beneath = order < texts[rows]
-    covered[rows[~beneath]] = True
-    paint = fetch(calls.fill_colour, contents.pick(paints), 4, dtype=np.uint32, apart=True)[columns]
-    # An opaque rectangle that holds the whole text is its ground, and what lies deeper does not matter.
-    holds = across[rows, columns] * down[rows, columns] > 0.9 * (sides[:, 0] * sides[:, 1])[rows]
-    is_ground = beneath & holds & is_rectangle[columns] & (paint[:, 3] == 255)
-    ground = np.full(len(texts), -1)
-    np.maximum.at(ground, rows[is_ground], order[is_ground])
-    in_doubt &= ground < 0
-    alike = strongest(np.abs(colours[rows] - paint)) * opacity[rows] < _CLEAR_CONTRAST
-    in_doubt[rows[(order >= ground[rows]) & (alike | ~is_flat[columns])]] = True
-    return in_doubt | covered, covered
-
-
-def _paints(contents: Contents) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The objects that can hide text, which of them have one known colour, and which of those are rectangles."""
-    shapes, kinds = contents.shapes, contents.kinds
-    paints = (kinds >= raw.FPDF_PAGEOBJ_IMAGE).nonzero()[0]  # images and shadings
-    if len(outlines := shapes.indices[~shapes.filled]):
-        pens = fetch(calls.stroke_width, contents.pick(outlines), 1)[:, 0]
-        wide = [
-            index
-            for index, pen in zip(outlines[pens > THIN], pens[pens > THIN], strict=True)
-            if pen * np.abs(contents.to_page(index)[:2, :2]).max() > THIN
-        ]
-        paints = np.concatenate([paints, np.array(wide, int)])
-    unknown, flat = np.zeros(len(paints), bool), shapes.filled[shapes.filled]
-    return (
-        np.concatenate([paints, shapes.indices[shapes.filled]]),
-        np.concatenate([unknown, flat]),
-        np.concatenate([unknown, shapes.segments[shapes.filled] <= _RECTANGLE_SEGMENTS]),
-    )
 
 
 def _render_in_doubt(
