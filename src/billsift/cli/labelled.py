@@ -25,7 +25,7 @@ def add_label_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def labels_of(args: argparse.Namespace) -> list["Label"]:
-    for module in ("scipy", "sklearn", "reportlab", "faker"):
+    for module in ("autograd", "scipy", "sklearn", "reportlab", "faker"):
         require(module, "train")
     from billsift.cli.output import check_safe_to_replace
     from billsift.labels.labels import read_labels

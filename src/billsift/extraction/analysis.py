@@ -10,7 +10,7 @@ from billsift.candidates.invoice_context import InvoiceContext
 from billsift.candidates.page_layout import PageLayout
 from billsift.document import Page
 from billsift.extraction.decoding.choices import Choice
-from billsift.extraction.decoding.hypotheses import Hypothesis, field_hypotheses
+from billsift.extraction.decoding.hypotheses import Hypothesis, field_hypotheses, payment_status_hypotheses
 from billsift.extraction.decoding.joint import decode
 from billsift.extraction.fields.address import whole_address
 from billsift.extraction.fields.currency import currency_hypotheses
@@ -120,7 +120,7 @@ def analyse(model: NeuralModel, pages: Sequence[ScoredPage], options: Options, l
     decoded["vendor_address"] = [whole_address(context, scores, line) for line in decoded["vendor_address"][:3]]
     currencies = currency_hypotheses(context, decoded, str(decoded["vendor_address"][0].value or ""))
     decoded["currency"] = _with_known(currencies, known.get("currency"))
-    decoded["payment_status"] = [Hypothesis(None, 1.0)]
+    decoded["payment_status"] = payment_status_hypotheses(scores)
     titles = titled_types(layouts[0])
     decoded["document_type"] = document_types(scores, titles, decoded["total"][0].value)
     taxes = tax_lines(context, scores, decoded["tax"][0])

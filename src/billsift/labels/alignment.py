@@ -12,7 +12,7 @@ from billsift.fields import DOCUMENT_TYPES, FIELDS, KINDS, Value
 from billsift.labels.labels import Label
 from billsift.labels.matching import same
 from billsift.labels.row_alignment import UNKNOWN, align_rows
-from billsift.model.heads import CHOICE_TYPES, CHOICES, ROLE_TYPES, ROLES
+from billsift.model.heads import CHOICE_TYPES, CHOICES, ROLE_TYPES, ROLES, STATUSES
 from billsift.values.text import letters
 
 ACCEPTED = 1  # the grade of an answer that counts as right
@@ -30,6 +30,7 @@ class Targets:
     summed_tax: bool
     roles: NDArray[np.int8]  # candidates x ROLES: 1, 0 or UNKNOWN
     document_types: NDArray[np.bool_]  # the possible ones
+    payment_statuses: NDArray[np.bool_]  # STATUSES, likewise
     unmatched: list[str]  # labelled fields whose value is not among the candidates
 
 
@@ -111,4 +112,5 @@ def align(context: InvoiceContext, label: Label) -> Targets:
 
     known = label.document_type
     possible = np.array([name == known if known else name != "other" for name in DOCUMENT_TYPES])
-    return Targets(choices, absent, summed_tax, roles, possible, unmatched)
+    statuses = np.array([status in label.fields.get("payment_status", STATUSES) for status in STATUSES])
+    return Targets(choices, absent, summed_tax, roles, possible, statuses, unmatched)

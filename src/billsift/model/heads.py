@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from billsift.candidates.candidates import AMOUNT, DATE, IDENTIFIER, TERMS, TEXT
-from billsift.fields import DOCUMENT_TYPES, FIELDS, KINDS
+from billsift.fields import DOCUMENT_TYPES, FIELDS, KINDS, PAYMENT_STATUSES
 from billsift.model.odds import sigmoid
 
 Floats = NDArray[np.floating]
@@ -26,8 +26,12 @@ ROLES = (
 )
 # Also scored from each page alone, to tell where one invoice ends and the next begins.
 PAGE_CHOICES = ("invoice_number", "invoice_date", "total", "vendor_name")
-# For each invoice: that each field is absent, that the tax is an unprinted sum, and the document type.
-INVOICE_OUTPUTS = len(CHOICES) + 1 + len(DOCUMENT_TYPES)
+# For each invoice: that each field is absent, that the tax is an unprinted sum, its type, and its payment status.
+STATUSES = (None, *PAYMENT_STATUSES)
+ABSENT = slice(0, len(CHOICES))
+SUMMED_TAX = len(CHOICES)
+DOCUMENT_TYPE = slice(SUMMED_TAX + 1, SUMMED_TAX + 1 + len(DOCUMENT_TYPES))
+PAYMENT_STATUS = slice(DOCUMENT_TYPE.stop, DOCUMENT_TYPE.stop + len(STATUSES))
 
 _KIND_TYPES = {"amount": AMOUNT, "date": DATE, "identifier": IDENTIFIER, "terms": TERMS, "name": TEXT, "address": TEXT}
 CHOICE_TYPES = np.array([_KIND_TYPES[KINDS[name]] for name in CHOICES])
@@ -50,6 +54,7 @@ class Scores:
     absent: Floats  # CHOICES
     summed_tax: float
     document_types: Floats
+    payment_statuses: Floats  # STATUSES
     dissent: Floats  # networks x (candidates, then absent) x CHOICES: how far each network lies from their mean
 
     def role(self, name: str) -> Floats:

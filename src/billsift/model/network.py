@@ -1,21 +1,23 @@
-"""The neural scorer's forward pass.
+"""The networks' forward pass, written once for extraction and for training.
 
 Tokens are embedded, and summed into one bag for each context rule. A first layer reads a candidate's bags and
-numbers. Later rounds let it see its repeats, its row and column, the candidates before and after it, and the whole
-invoice. Each step returns what it computed, so that training can go back through the same code.
+numbers, and what it draws by attention from the word groups around it. Later rounds let it see its repeats, its row,
+column and block, the candidates before and after it, and the whole invoice. A network runs the layers that its weights
+name, so those of earlier releases, which lack some, go through the same code.
 """
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from billsift.features.bag import Links
+from billsift.features.surroundings import Surroundings
 from billsift.model.heads import Floats
 
 Weights = dict[str, Floats]
-MESSAGES = 6  # from four sets and two neighbours
+WHOLE = (slice(None),)
 
 
 class Sets:
@@ -23,17 +25,16 @@ class Sets:
 
     def __init__(self, ids: NDArray[np.intp]) -> None:
         self.ids = ids
-        self.order = np.argsort(ids, kind="stable")
+        order = np.argsort(ids, kind="stable")
         self.sizes = np.bincount(ids)
-        self.starts = np.cumsum(self.sizes) - self.sizes
         # Most values stand alone, and reduceat is slow for each set, so those are passed over.
         shared = self.sizes > 1
-        self._firsts, self._shared = self.order[self.starts], np.flatnonzero(shared)
-        self._members = self.order[np.repeat(shared, self.sizes)]
+        self._firsts, self._shared = order[np.cumsum(self.sizes) - self.sizes], np.flatnonzero(shared)
+        self._members = order[np.repeat(shared, self.sizes)]
         self._member_starts = np.cumsum(self.sizes[shared]) - self.sizes[shared]
 
     def reduce(self, operation: np.ufunc, values: Floats) -> Floats:
-        """Combine the values of each set's members with `operation`, giving one row a set."""
+        """One row for each set, from the rows of its members."""
         if len(self.sizes) == 1:
             return operation.reduce(values, axis=0, keepdims=True)
         result = values.take(self._firsts, axis=0)
@@ -43,109 +44,123 @@ class Sets:
 
 
 class Graph(NamedTuple):
-    """The links along which candidates pass messages."""
+    """Which candidates hear each other."""
 
-    sets: tuple[Sets, ...]  # value, row, column, invoice
+    sets: tuple[Sets, ...]  # the last is the invoices
     previous: NDArray[np.intp]
     following: NDArray[np.intp]
 
     @classmethod
-    def of(cls, links: Links, invoices: NDArray[np.intp]) -> "Graph":
-        sets = tuple(Sets(ids) for ids in (links.value, links.row, links.column, invoices))
-        return cls(sets, links.previous, links.following)
+    def of(cls, links: Links, names: Sequence[str], invoices: NDArray[np.intp]) -> "Graph":
+        """With the sets that `names` picks from the links."""
+        return cls((*(Sets(links.sets[name]) for name in names), Sets(invoices)), links.previous, links.following)
 
     @property
     def invoices(self) -> Sets:
         return self.sets[-1]
 
 
-class PagePass(NamedTuple):
-    bags: Floats
-    gates: Floats
-    scales: Floats
-    inputs: Floats
-    hidden: Floats
-    logits: Floats
+class Operations:
+    """What the forward pass does to arrays, in NumPy. Training has the same operations with gradients."""
+
+    numpy: Any = np
+
+    @staticmethod
+    def relu(values: Floats) -> Floats:
+        return np.maximum(values, 0, out=values)
+
+    @staticmethod
+    def take(values: Floats, rows: NDArray[np.integer]) -> Floats:
+        return values.take(rows, axis=0)
+
+    @staticmethod
+    def set_max(values: Floats, sets: Sets) -> Floats:
+        return sets.reduce(np.maximum, values)
+
+    @staticmethod
+    def range_sums(tokens: Floats, ranges: NDArray[np.int32]) -> Floats:
+        """The sum of the tokens in each range, whose start and end are on the last axis."""
+        running = np.zeros((len(tokens) + 1, tokens.shape[1]), dtype=tokens.dtype)
+        np.cumsum(tokens, axis=0, out=running[1:])
+        sums = running.take(ranges[..., 1], axis=0)
+        sums -= running.take(ranges[..., 0], axis=0)
+        return sums
 
 
-class Round(NamedTuple):
-    state: Floats
-    message: Floats
-    inputs: Floats
-    update: Floats
+class PageInputs(NamedTuple):
+    tokens: Floats  # embedded
+    ranges: NDArray[np.int32]  # candidates x context rules x (start, end)
+    numbers: Floats
+    surroundings: Surroundings
 
 
-class InvoicePass(NamedTuple):
-    inputs: Floats
-    rounds: list[Round]
-    state: Floats
-    summary: Floats
-    candidate_logits: Floats
-    invoice_logits: Floats
+class Network(NamedTuple):
+    """Taking the candidates in several `parts` gives the same result in less memory."""
 
+    weights: Weights
+    operations: Operations = Operations()
 
-def dense(weights: Weights, name: str, inputs: Floats) -> Floats:
-    """Apply the named linear layer, with its bias."""
-    outputs = inputs @ weights[name]
-    outputs += weights[f"{name}_bias"]
-    return outputs
+    def page_pass(self, page: PageInputs, parts: Sequence[slice] = WHOLE) -> tuple[Floats, Floats]:
+        """What a page alone says: each candidate's hidden vector, and its logits for PAGE_CHOICES."""
+        groups = self._group_vectors(page) if "group" in self.weights else None
+        hidden = []
+        for part in parts:
+            numbers = page.numbers[part]
+            # The layout decides how much each bag counts: a caption far away says less.
+            gates = 1 + self.operations.numpy.tanh(self._dense("gate", numbers))
+            own = self._layer("page", self._bags(page.tokens, page.ranges[part], gates), numbers)
+            hidden.append(own if groups is None else own + self._attend(own, groups, page.surroundings, part))
+        joined = self._joined(hidden, axis=0)
+        return joined, self._dense("page_output", joined)
 
+    def invoice_pass(
+        self, hidden: Floats, numbers: Floats, graph: Graph, parts: Sequence[slice] = WHOLE
+    ) -> tuple[Floats, Floats]:
+        """The logits of each candidate, and those of each invoice as a whole."""
+        state = self._joined([self._layer("invoice", hidden[part], numbers[part]) for part in parts], axis=0)
+        number = 0
+        while f"message{number}" in self.weights:
+            state = state + self._round(number, state, graph, parts)
+            number += 1
+        summary = self.operations.set_max(state, graph.invoices)
+        return self._dense("output", state), self._dense("invoice_output", summary)
 
-def _relu(values: Floats) -> Floats:
-    return np.maximum(values, 0, out=values)
+    def _joined(self, arrays: Sequence[Floats], axis: int) -> Floats:
+        return arrays[0] if len(arrays) == 1 else self.operations.numpy.concatenate(arrays, axis=axis)
 
+    def _dense(self, name: str, inputs: Floats) -> Floats:
+        return inputs @ self.weights[name] + self.weights[f"{name}_bias"]
 
-def page_pass(weights: Weights, tokens: Floats, ranges: NDArray[np.int32], numbers: Floats) -> PagePass:
-    """Run the layers that see one page alone. `tokens` holds the embedded tokens."""
-    running = np.zeros((len(tokens) + 1, tokens.shape[1]), dtype=tokens.dtype)
-    np.cumsum(tokens, axis=0, out=running[1:])
-    starts, ends = ranges[..., 0], ranges[..., 1]
-    bags = running.take(ends, axis=0)
-    bags -= running.take(starts, axis=0)
-    # The layout decides how much each bag counts: a caption far away says less.
-    gates = 1 + np.tanh(dense(weights, "gate", numbers))
-    scales = 1 / np.sqrt(np.maximum(ends - starts, 1), dtype=tokens.dtype)
-    inputs = np.concatenate([(bags * (gates * scales)[..., None]).reshape(len(bags), -1), numbers], axis=1)
-    hidden = _relu(dense(weights, "page", inputs))
-    return PagePass(bags, gates, scales, inputs, hidden, dense(weights, "page_output", hidden))
+    def _layer(self, name: str, *inputs: Floats) -> Floats:
+        return self.operations.relu(self._dense(name, self._joined(inputs, axis=1)))
 
+    def _bags(self, tokens: Floats, ranges: NDArray[np.int32], gates: Floats | float = 1.0) -> Floats:
+        """For each row of ranges, its bags of tokens side by side. A long bag counts little more than a short one."""
+        scales = 1 / np.sqrt(np.maximum(ranges[..., 1] - ranges[..., 0], 1), dtype=np.float32)
+        bags = self.operations.range_sums(tokens, ranges) * (gates * scales).reshape(*scales.shape, 1)
+        return bags.reshape(len(ranges), -1)
 
-def _layer(
-    weights: Weights, name: str, inputs_of: Callable[[slice], list[Floats]], parts: Sequence[slice]
-) -> tuple[Floats, Floats]:
-    """The inputs of the last of the parts, and the outputs of all."""
-    outputs = []
-    for part in parts:
-        inputs = np.concatenate(inputs_of(part), axis=1)
-        outputs.append(_relu(dense(weights, name, inputs)))
-    return inputs, np.concatenate(outputs) if len(outputs) > 1 else outputs[0]
+    def _group_vectors(self, page: PageInputs) -> Floats:
+        around = page.surroundings
+        return self._layer("group", self._bags(page.tokens, around.group_ranges), around.group_numbers)
 
+    def _attend(self, own: Floats, groups: Floats, around: Surroundings, part: slice) -> Floats:
+        """Let each candidate pick among the groups around it, by their words and where they stand from it."""
+        numpy, nearest = self.operations.numpy, around.nearest[part]
+        count, width = len(nearest), groups.shape[1]
+        places = self._dense("place", around.places[part].reshape(nearest.size, -1)).reshape(count, -1, width)
+        seen = self.operations.relu(self.operations.take(groups, nearest) + places)
+        queries = self._dense("query", own).reshape(count, -1, width)
+        # The scores are bounded, so their exponentials need no guard against overflow.
+        attention = numpy.exp(8 * numpy.tanh(queries @ numpy.swapaxes(seen, 1, 2) / (8 * width**0.5)))
+        attention = attention / (1 + numpy.sum(attention, axis=2, keepdims=True))
+        return self._layer("attended", (attention @ seen).reshape(count, -1))
 
-def _round(weights: Weights, number: int, state: Floats, graph: Graph, parts: Sequence[slice]) -> Round:
-    message = _relu(dense(weights, f"message{number}", state))
-    padded = np.concatenate([message, np.zeros_like(message[:1])])
-    sources = [(sets.reduce(np.maximum, message), sets.ids) for sets in graph.sets]
-    sources += [(padded, graph.previous), (padded, graph.following)]
-
-    def inputs_of_part(part: slice) -> list[Floats]:
-        return [state[part], *(values.take(rows[part], axis=0) for values, rows in sources)]
-
-    return Round(state, message, *_layer(weights, f"update{number}", inputs_of_part, parts))
-
-
-def invoice_pass(
-    weights: Weights, hidden: Floats, numbers: Floats, graph: Graph, parts: Sequence[slice] = (slice(None),)
-) -> InvoicePass:
-    """Run the layers that see the whole invoice.
-
-    Taking the candidates in several `parts` saves memory, but does not keep the inputs that training needs.
-    """
-    inputs, state = _layer(weights, "invoice", lambda part: [hidden[part], numbers[part]], parts)
-    rounds = []
-    for number in range(sum(name.startswith("message") and name.endswith("_bias") for name in weights)):
-        rounds.append(_round(weights, number, state, graph, parts))
-        state = state + rounds[-1].update
-    summary = graph.invoices.reduce(np.maximum, state)
-    return InvoicePass(
-        inputs, rounds, state, summary, dense(weights, "output", state), dense(weights, "invoice_output", summary)
-    )
+    def _round(self, number: int, state: Floats, graph: Graph, parts: Sequence[slice]) -> Floats:
+        """The change to each candidate's state from what it hears of the others."""
+        operations, message = self.operations, self._layer(f"message{number}", state)
+        padded = self._joined([message, np.zeros((1, message.shape[1]), np.float32)], axis=0)
+        sources = [(operations.set_max(message, sets), sets.ids) for sets in graph.sets]
+        sources += [(padded, graph.previous), (padded, graph.following)]
+        heard = ([state[part], *(operations.take(values, rows[part]) for values, rows in sources)] for part in parts)
+        return self._joined([self._layer(f"update{number}", *inputs) for inputs in heard], axis=0)

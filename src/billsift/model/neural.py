@@ -14,7 +14,7 @@ from billsift.model import heads
 from billsift.model.calibration import Calibration
 from billsift.model.container import Arrays
 from billsift.model.heads import Floats, Scores, of_right_type
-from billsift.model.network import Graph, Weights, invoice_pass, page_pass
+from billsift.model.network import Graph, Network, PageInputs, Weights
 from billsift.model.outputs import FORMAT_1_OUTPUTS, OUTPUTS, rearranged
 from billsift.model.vocabulary import Vocabulary
 
@@ -30,6 +30,7 @@ class Inputs(NamedTuple):
     rules: tuple[str, ...]
     page_numbers: tuple[str, ...]
     invoice_numbers: tuple[str, ...]
+    sets: tuple[str, ...] = ("value", "row", "column")  # files of format 1 name none, and have these
 
 
 class PageScores(NamedTuple):
@@ -45,6 +46,14 @@ def _parts(count: int) -> list[slice]:
     return [slice(start, start + _CANDIDATES_AT_ONCE) for start in range(0, count, _CANDIDATES_AT_ONCE)]
 
 
+def _small(weights: Weights) -> Arrays:
+    """The weights in half precision. The embedding, which is most of them, is in bytes, with a step for each row."""
+    embedding = weights["embedding"].astype(np.float32)
+    steps = np.exp2(np.ceil(np.log2(np.maximum(np.abs(embedding).max(axis=1, keepdims=True) / 127, 2.0**-20))))
+    arrays: Arrays = {name: array.astype(np.float16) for name, array in (weights | {"embedding_steps": steps}).items()}
+    return arrays | {"embedding": np.round(embedding / steps).astype(np.int8)}
+
+
 @dataclass
 class NeuralModel:
     vocabulary: Vocabulary
@@ -57,9 +66,9 @@ class NeuralModel:
     def pack(self) -> tuple[Arrays, dict[str, Any]]:
         """The arrays and header of its file, which name its inputs, layers and outputs."""
         arrays = {
-            f"{index}.{name}": array.astype(np.float16)
+            f"{index}.{name}": array
             for index, weights in enumerate(self.networks)
-            for name, array in weights.items()
+            for name, array in _small(weights).items()
         }
         return arrays, {
             "scorer": "neural",
@@ -78,6 +87,9 @@ class NeuralModel:
         for key, array in arrays.items():
             index, name = key.split(".")
             networks[int(index)][name] = array if name == "embedding" else array.astype(np.float32)
+        for weights in networks:
+            if "embedding_steps" in weights:
+                weights["embedding"] = weights["embedding"] * weights.pop("embedding_steps")
         outputs = FORMAT_1_OUTPUTS if header["version"] == 1 else header["outputs"]
         choices = header["choices"] if "choices" in header else {"vendor_name": header["vendor_weights"]}
         return cls(
@@ -112,20 +124,21 @@ class NeuralModel:
 
     def score_page(self, bag: PageBag) -> PageScores:
         ranges, numbers = bag.ranges[:, self._rule_columns], _select(bag.numbers, self.inputs.page_numbers)
-        hidden, logits = [], []
-        for weights, tokens in zip(self.networks, np.split(self.embed(bag), len(self.networks), axis=1), strict=True):
-            passes = [page_pass(weights, tokens, ranges[part], numbers[part])[-2:] for part in _parts(len(ranges))]
-            hidden.append(np.concatenate([found[0] for found in passes]))
-            logits.append(np.concatenate([found[1] for found in passes]))
+        embedded, parts = np.split(self.embed(bag), len(self.networks), axis=1), _parts(len(ranges))
+        passes = [
+            Network(weights).page_pass(PageInputs(tokens, ranges, numbers, bag.surroundings), parts)
+            for weights, tokens in zip(self.networks, embedded, strict=True)
+        ]
+        hidden, logits = map(list, zip(*passes, strict=True))
         wanted = heads.CHOICE_TYPES[heads.PAGE_COLUMNS]
         return PageScores(hidden, of_right_type(np.mean(logits, axis=0), bag.types, wanted))
 
     def score(self, context: InvoiceContext, pages: Sequence[PageScores], bag: InvoiceBag) -> Scores:
-        graph = Graph.of(bag.links, np.zeros(len(context.types), dtype=np.intp))
+        graph = Graph.of(bag.links, self.inputs.sets, np.zeros(len(context.types), dtype=np.intp))
         numbers = _select(bag.numbers, self.inputs.invoice_numbers)
         parts = _parts(len(numbers))
         passes = [
-            invoice_pass(weights, np.concatenate([page.hidden[index] for page in pages]), numbers, graph, parts)[-2:]
+            Network(weights).invoice_pass(np.concatenate([page.hidden[index] for page in pages]), numbers, graph, parts)
             for index, weights in enumerate(self.networks)
         ]
         count = len(heads.CHOICES)
@@ -135,8 +148,9 @@ class NeuralModel:
         return Scores(
             of_right_type(mean[:-1], context.types, heads.CHOICE_TYPES),
             of_right_type(candidates[:, :, count:].mean(axis=0), context.types, heads.ROLE_TYPES),
-            outputs[:count],
-            float(outputs[count]),
-            outputs[count + 1 :],
+            outputs[heads.ABSENT],
+            float(outputs[heads.SUMMED_TAX]),
+            outputs[heads.DOCUMENT_TYPE],
+            outputs[heads.PAYMENT_STATUS],
             choices - mean,
         )

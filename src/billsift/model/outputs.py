@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from billsift.fields import DOCUMENT_TYPES
-from billsift.model.heads import CHOICES, PAGE_CHOICES, ROLES
+from billsift.model.heads import CHOICES, PAGE_CHOICES, ROLES, STATUSES
 from billsift.model.network import Weights
 
 Outputs = Mapping[str, Sequence[str]]  # for each output layer, the name of each column
@@ -14,15 +14,26 @@ Outputs = Mapping[str, Sequence[str]]  # for each output layer, the name of each
 _UNLEARNED = -20.0
 
 
-def _outputs(choices: Sequence[str], roles: Sequence[str], page: Sequence[str], types: Sequence[str]) -> Outputs:
+def _outputs(
+    choices: Sequence[str],
+    roles: Sequence[str],
+    page: Sequence[str],
+    types: Sequence[str],
+    statuses: Sequence[str | None] = (),
+) -> Outputs:
     return {
         "page_output": list(page),
         "output": [*choices, *(f"role={role}" for role in roles)],
-        "invoice_output": [*(f"absent={name}" for name in choices), "summed_tax", *(f"type={name}" for name in types)],
+        "invoice_output": [
+            *(f"absent={name}" for name in choices),
+            "summed_tax",
+            *(f"type={name}" for name in types),
+            *(f"status={name}" if name else "absent=payment_status" for name in statuses),
+        ],
     }
 
 
-OUTPUTS = _outputs(CHOICES, ROLES, PAGE_CHOICES, DOCUMENT_TYPES)
+OUTPUTS = _outputs(CHOICES, ROLES, PAGE_CHOICES, DOCUMENT_TYPES, STATUSES)
 # Files of format 1 name no outputs. They all have these.
 FORMAT_1_OUTPUTS = _outputs(
     choices=(

@@ -10,11 +10,13 @@ from scipy.sparse import csr_array
 
 from billsift.candidates.tokens import pair_feature, token_features
 from billsift.features.bag import Links
+from billsift.features.print_style import PRINT_STYLES
+from billsift.features.surroundings import Surroundings
 from billsift.labels.alignment import BEST, Targets
 from billsift.model.heads import CHOICES, Floats
 from billsift.model.network import Graph
 from billsift.model.vocabulary import UNKNOWN, Vocabulary
-from billsift.training.examples import Example
+from billsift.training.examples import Example, joined_surroundings
 from billsift.values.names import LEGAL_FORMS
 
 # Shares hidden in each step, so that no one word or direction is relied on.
@@ -22,6 +24,7 @@ TOKEN_DROPOUT = 0.05
 FEATURE_DROPOUT = 0.2
 PAIR_DROPOUT = 0.3
 RULE_DROPOUT = 0.05
+STYLE_DROPOUT = 0.5  # of whole invoices, which then look like scans
 # Real invoices hold words that training never saw, so some are swapped for others at random: rare words more often
 # than common ones, and in some invoices all the words of the parties' names.
 WORD_SWAP = 0.03
@@ -53,6 +56,7 @@ class Batch(NamedTuple):
     placement: csr_array  # tokens x distinct tokens and pairs
     ranges: NDArray[np.int32]
     page_numbers: Floats
+    surroundings: Surroundings
     invoice_numbers: Floats
     types: NDArray[np.intp]
     graph: Graph
@@ -64,6 +68,7 @@ class Batcher:
 
     def __init__(self, vocabulary: Vocabulary, examples: Sequence[Example]) -> None:
         self.examples = examples
+        self._style_columns = [examples[0].inputs.page_numbers.index(name) for name in PRINT_STYLES]
         ids: dict[str, int] = {}
         self._tokens = [np.array([ids.setdefault(t, len(ids)) for t in e.tokens], dtype=np.intp) for e in examples]
         self._pairs = [vocabulary.pairs(e.previous_tokens, e.tokens) + len(ids) for e in examples]
@@ -116,17 +121,24 @@ class Batcher:
 
         ranges = joined((e.ranges for e in examples), [len(e.tokens) for e in examples]).astype(np.int32)
         ranges[random.random(ranges.shape[:2]) < RULE_DROPOUT] = 0
-        *sets, previous, following = zip(*(example.links for example in examples), strict=True)
-        numbered = (joined(ids, [numbers.max() + 1 for numbers in ids]) for ids in sets)
-        links = Links._make([*numbered, joined(previous, counts), joined(following, counts)])
+        sets = {name: [example.links.sets[name] for example in examples] for name in examples[0].inputs.sets}
+        links = Links(
+            {name: joined(ids, [numbers.max() + 1 for numbers in ids]) for name, ids in sets.items()},
+            joined((example.links.previous for example in examples), counts),
+            joined((example.links.following for example in examples), counts),
+        )
+        invoices = np.repeat(np.arange(len(examples)), counts)
+        page_numbers = np.concatenate([example.page_numbers for example in examples], dtype=np.float32)
+        page_numbers[:, self._style_columns] *= (random.random(len(examples)) > STYLE_DROPOUT)[invoices, None]
         return Batch(
             rows,
             mixture,
             placement,
             ranges,
-            np.concatenate([example.page_numbers for example in examples], dtype=np.float32),
+            page_numbers,
+            joined_surroundings([e.surroundings for e in examples], [len(e.tokens) for e in examples], np.float32),
             np.concatenate([example.invoice_numbers for example in examples], dtype=np.float32),
             np.concatenate([example.types for example in examples]),
-            Graph.of(links, np.repeat(np.arange(len(examples)), counts)),
+            Graph.of(links, list(sets), invoices),
             [example.targets for example in examples],
         )

@@ -4,14 +4,17 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from billsift.features.surroundings import GROUP_BAGS, GROUP_NUMBERS, PLACE_NUMBERS
 from billsift.model import heads
-from billsift.model.network import MESSAGES, Weights
+from billsift.model.network import Weights
 from billsift.model.neural import Inputs
 from billsift.training.batches import Batcher
 from billsift.training.gradients import loss_and_gradients
 
 EMBEDDING = 40  # the width of a token's vector
 HIDDEN = 192  # the width of the page layer
+GROUP = 40  # the width of a word group's vector
+ATTENTION_HEADS = 3
 STATE = 96  # the width of a candidate's state
 MESSAGE = 32  # the width of a message
 ROUNDS = 2  # of message passing
@@ -23,18 +26,23 @@ _WARM_UP = 0.05  # the share of steps over which the rate rises
 
 
 def initial_weights(vocabulary_size: int, inputs: Inputs, random: np.random.Generator) -> Weights:
-    rules, page_numbers, invoice_numbers = map(len, inputs)
+    rules, page_numbers, invoice_numbers, sets = map(len, inputs)
+    messages = sets + 3  # also from the invoice and from two neighbours
     layers = {
         "gate": (page_numbers, rules, 0.1),
         "page": (rules * EMBEDDING + page_numbers, HIDDEN, 1.4),
+        "group": (GROUP_BAGS * EMBEDDING + GROUP_NUMBERS, GROUP, 1.4),
+        "place": (PLACE_NUMBERS, GROUP, 0.7),
+        "query": (HIDDEN, ATTENTION_HEADS * GROUP, 0.5),
+        "attended": (ATTENTION_HEADS * GROUP, HIDDEN, 1.0),
         "page_output": (HIDDEN, len(heads.PAGE_CHOICES), 0.3),
         "invoice": (HIDDEN + invoice_numbers, STATE, 1.4),
         "output": (STATE, len(heads.CHOICES) + len(heads.ROLES), 0.3),
-        "invoice_output": (STATE, heads.INVOICE_OUTPUTS, 0.1),
+        "invoice_output": (STATE, heads.PAYMENT_STATUS.stop, 0.1),
     }
     for number in range(ROUNDS):
         layers[f"message{number}"] = STATE, MESSAGE, 1.0
-        layers[f"update{number}"] = STATE + MESSAGES * MESSAGE, STATE, 0.5
+        layers[f"update{number}"] = STATE + messages * MESSAGE, STATE, 0.5
     weights = {"embedding": random.normal(0, 0.03, (vocabulary_size, EMBEDDING))}
     weights["embedding"][0] = 0
     for name, (fan_in, fan_out, gain) in layers.items():

@@ -1,78 +1,76 @@
-"""Back-propagation through `model.network`."""
+"""The gradients of the loss, from running the forward pass through the autograd library."""
 
+from collections.abc import Callable
+
+import autograd
+import autograd.numpy
 import numpy as np
+from autograd.extend import defvjp, primitive
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from billsift.model.heads import Floats
-from billsift.model.network import MESSAGES, Graph, InvoicePass, PagePass, Sets, Weights, invoice_pass, page_pass
+from billsift.model.network import Network, Operations, PageInputs, Sets, Weights
 from billsift.training.batches import Batch
 from billsift.training.loss import measure_loss
 
 HIDDEN_DROPOUT = 0.15
 _NEGLIGIBLE = 1e-9  # smaller gradients would underflow into slow subnormal arithmetic
 
-
-class _Backward:
-    def __init__(self, weights: Weights) -> None:
-        self.weights = weights
-        self.gradients: Weights = {}
-
-    def dense(self, name: str, inputs: Floats, by_output: Floats, wanted: int | None = None) -> Floats:
-        """Notes the layer's gradients, and returns the gradient by its first `wanted` inputs."""
-        self.gradients[name] = inputs.T @ by_output
-        self.gradients[f"{name}_bias"] = by_output.sum(axis=0)
-        return by_output @ self.weights[name][:wanted].T
-
-    def invoice(self, forward: InvoicePass, graph: Graph, by_candidate: Floats, by_invoice: Floats) -> Floats:
-        invoices = graph.invoices.ids
-        by_state = self.dense("output", forward.state, by_candidate)
-        by_summary = self.dense("invoice_output", forward.summary, by_invoice)
-        by_state += by_summary[invoices] * (forward.state == forward.summary[invoices])
-        adders = [_adder(sets) for sets in graph.sets]
-        for number, (state, message, heard, update) in reversed(list(enumerate(forward.rounds))):
-            by_heard = self.dense(f"update{number}", heard, by_state * (update > 0))
-            cuts = state.shape[1] + message.shape[1] * np.arange(MESSAGES)
-            by_own, *by_pooled, by_previous, by_following = np.split(by_heard, cuts, axis=1)
-            by_message = by_previous[graph.following] * (graph.following >= 0)[:, None]
-            by_message += by_following[graph.previous] * (graph.previous >= 0)[:, None]
-            pools = np.split(heard, cuts, axis=1)[1:-2]
-            for sets, adder, pooled, by_pool in zip(graph.sets, adders, pools, by_pooled, strict=True):
-                by_message += (adder @ by_pool)[sets.ids] * (message == pooled)
-            by_state += by_own
-            by_state += self.dense(f"message{number}", state, by_message * (message > 0))
-        return self.dense(
-            "invoice", forward.inputs, by_state * (forward.rounds[0].state > 0), len(self.weights["page_bias"])
-        )
-
-    def page(self, forward: PagePass, batch: Batch, by_hidden: Floats, by_logits: Floats) -> None:
-        by_hidden += self.dense("page_output", forward.hidden, by_logits)
-        bags, gates, scales = forward.bags, forward.gates, forward.scales
-        by_bags = self.dense("page", forward.inputs, by_hidden * (forward.hidden > 0), bags[0].size).reshape(bags.shape)
-        by_gates = np.einsum("crd,crd->cr", by_bags, bags) * scales * gates * (2 - gates)
-        self.dense("gate", batch.page_numbers, by_gates, 0)
-        signed = (gates * scales)[..., None] * np.array([1, -1], dtype=gates.dtype)
-        edges = csr_array(
-            (signed.ravel(), batch.ranges.ravel(), np.arange(0, batch.ranges.size + 1, 2, dtype=np.int32)),
-            shape=(gates.size, batch.placement.shape[0] + 1),
-        )
-        by_tokens = np.cumsum(edges.T @ by_bags.reshape(gates.size, -1), axis=0)[:-1]
-        self.gradients["embedding"] = batch.mixture.T @ (batch.placement.T @ by_tokens)
+Backward = Callable[[Floats], Floats]
 
 
-def _adder(sets: Sets) -> csr_array:
-    return csr_array((np.ones(len(sets.ids), dtype=np.float32), sets.order, np.append(sets.starts, len(sets.ids))))
+def _scatter(rows: NDArray[np.integer], count: int, gradient: Floats, signs: tuple[int, ...] = (1,)) -> Floats:
+    """Add each row of the gradient, once with each sign, to the rows that it was taken from."""
+    factors = np.tile(np.array(signs, gradient.dtype), rows.size // len(signs))
+    starts = np.arange(0, rows.size + 1, len(signs), dtype=rows.dtype)
+    taken = csr_array((factors, rows.ravel() % count, starts), shape=(len(starts) - 1, count))
+    return taken.T @ gradient.reshape(len(starts) - 1, -1)
+
+
+def _with_gradient(function: Callable[..., Floats], backward: Callable[..., Backward]) -> staticmethod:
+    traced = primitive(function)
+    defvjp(traced, backward)
+    return staticmethod(traced)
+
+
+def _through_set_max(maxima: Floats, values: Floats, sets: Sets) -> Backward:
+    return lambda gradient: gradient.take(sets.ids, axis=0) * (values == maxima.take(sets.ids, axis=0))
+
+
+def _through_range_sums(sums: Floats, tokens: Floats, ranges: NDArray[np.int32]) -> Backward:
+    return lambda gradient: np.cumsum(_scatter(ranges, len(tokens) + 1, gradient, (1, -1)), axis=0)[:-1]
+
+
+class TracedOperations(Operations):
+    """autograd's NumPy, and the few operations on rows that it lacks or does slowly."""
+
+    numpy = autograd.numpy
+    relu = _with_gradient(lambda values: np.maximum(values, 0), lambda result, _: lambda g: g * (result > 0))
+    take = _with_gradient(Operations.take, lambda _, values, rows: lambda g: _scatter(rows, len(values), g))
+    set_max = _with_gradient(Operations.set_max, _through_set_max)
+    range_sums = _with_gradient(Operations.range_sums, _through_range_sums)
+
+
+_flushed = _with_gradient(lambda logits: logits, lambda *_: lambda g: g * (np.abs(g) > _NEGLIGIBLE)).__func__
 
 
 def loss_and_gradients(weights: Weights, batch: Batch, random: np.random.Generator) -> tuple[float, Weights]:
-    """One batch's loss, and its gradient by each weight. The gradient of the embedding covers only `batch.rows`."""
-    tokens = batch.placement @ (batch.mixture @ weights["embedding"][batch.rows])
-    page = page_pass(weights, tokens, batch.ranges, batch.page_numbers)
-    kept = random.integers(0, 256, page.hidden.shape, dtype=np.uint8) >= 256 * HIDDEN_DROPOUT
-    dropout = kept * np.float32(1 / (1 - HIDDEN_DROPOUT))
-    invoice = invoice_pass(weights, page.hidden * dropout, batch.invoice_numbers, batch.graph)
-    loss = measure_loss(batch, page.logits, invoice.candidate_logits, invoice.invoice_logits)
-    by_page, by_candidate, by_invoice = (part * (np.abs(part) > _NEGLIGIBLE) for part in loss[1:])
-    backward = _Backward(weights)
-    by_hidden = backward.invoice(invoice, batch.graph, by_candidate, by_invoice)
-    backward.page(page, batch, by_hidden * dropout, by_page)
-    return loss.value, backward.gradients
+    """The batch's loss and its gradient by each weight. That of the embedding covers only `batch.rows`."""
+
+    def loss(variables: Weights) -> float:
+        variables = dict(variables.items())
+        network = Network(variables, TracedOperations())
+        page = PageInputs(variables["tokens"], batch.ranges, batch.page_numbers, batch.surroundings)
+        hidden, page_logits = network.page_pass(page)
+        kept = random.integers(0, 256, hidden.shape, dtype=np.uint8) >= 256 * HIDDEN_DROPOUT
+        dropped = hidden * (kept * np.float32(1 / (1 - HIDDEN_DROPOUT)))
+        logits = (page_logits, *network.invoice_pass(dropped, batch.invoice_numbers, batch.graph))
+        return measure_loss(batch, *map(_flushed, logits))
+
+    # Embedding is a product with two sparse matrices, which autograd does not trace.
+    variables = {name: array for name, array in weights.items() if name != "embedding"}
+    variables["tokens"] = batch.placement @ (batch.mixture @ weights["embedding"][batch.rows])
+    value, gradients = autograd.value_and_grad(loss)(variables)
+    gradients["embedding"] = batch.mixture.T @ (batch.placement.T @ gradients.pop("tokens"))
+    return float(value), gradients

@@ -11,7 +11,7 @@ import numpy as np
 
 from billsift.candidates.invoice_context import InvoiceContext
 from billsift.fields import FIELDS, KINDS, Value
-from billsift.model.heads import CHOICES, Scores
+from billsift.model.heads import CHOICES, STATUSES, Scores
 from billsift.model.odds import softmax
 from billsift.values.terms import parse_terms
 from billsift.values.text import letters
@@ -122,3 +122,10 @@ def field_hypotheses(context: InvoiceContext, scores: Scores) -> dict[str, list[
                 _add(field, hypotheses, hypothesis)
         result[field] = sorted(hypotheses, key=lambda hypothesis: -hypothesis.probability)
     return result
+
+
+def payment_status_hypotheses(scores: Scores) -> list[Hypothesis]:
+    """Whether the bill is to be paid, likeliest first. The networks judge that from the whole invoice."""
+    shares = softmax(scores.payment_statuses.astype(np.float64)).tolist()
+    hypotheses = [Hypothesis(status, share, derived=True) for status, share in zip(STATUSES, shares, strict=True)]
+    return sorted(hypotheses, key=lambda hypothesis: -hypothesis.probability)
