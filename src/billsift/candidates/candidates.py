@@ -9,7 +9,7 @@ from typing import NamedTuple
 from billsift.values.amounts import Amount, find_amounts
 from billsift.values.dates import PrintedDate, find_dates, find_wrapped_date
 from billsift.values.identifiers import MONEY, find_identifiers
-from billsift.values.names import find_names, name_runs_on
+from billsift.values.names import find_names, names_over_lines
 from billsift.values.terms import CORE_WORDS, find_terms, runs_on
 from billsift.values.text import remembered
 
@@ -118,18 +118,23 @@ def _terms(text: str, following: str) -> list[_Span]:
     return [_Span(start, end, TERMS) for start, end in (*spans, *wrapped.items())]
 
 
-def find_candidates(group: int, text: str, tokens: Sequence[str], following: str = "") -> list[Candidate]:
-    """Find the candidates in one group's text. `following` is the line beneath, where a phrase or a name may go on."""
-    spans, length = _spans_within(text), len(text)
+def find_candidates(
+    group: int, text: str, tokens: Sequence[str], following: str = "", below: Sequence[str] = ()
+) -> list[Candidate]:
+    """Find the candidates in one group's text.
+
+    `following` is the next line of its paragraph, where a phrase or a date may go on. `below` are the next lines in any
+    size of type, where a name may.
+    """
+    spans, length, whole = _spans_within(text), len(text), text
     more = [] if CORE_WORDS.isdisjoint(tokens) else _terms(text, following)
-    if following:
-        if date := find_wrapped_date(text, following):
-            more.append(_Span(date.start, date.end, DATE, None, date))
-        if name_runs_on(text, following) and any(span[:2] == (0, length) for span in (*spans, *more)):
-            more.append(_Span(0, length + 1 + len(following), TEXT))
+    if following and (date := find_wrapped_date(text, following)):
+        more.append(_Span(date.start, date.end, DATE, None, date))
+    if below and any(span[:2] == (0, length) for span in (*spans, *more)):
+        more += [_Span(0, len(name), TEXT) for name in names_over_lines(text, below)]
     if more:
-        spans, text = _merged([*spans, *more]), f"{text} {following}"
+        spans, whole = _merged([*spans, *more]), " ".join([text, *(below or [following])])
     return [
-        Candidate(group, start, end if end < length else length, text[start:end], types, amount, date)
+        Candidate(group, start, end if end < length else length, whole[start:end], types, amount, date)
         for start, end, types, amount, date in spans
     ]

@@ -28,7 +28,10 @@ class InvoiceContext:
     Candidates are numbered through the pages, and each `index` here is such a number.
     """
 
-    def __init__(self, layouts: Sequence[PageLayout], forced_order: str | None = None) -> None:
+    def __init__(
+        self, layouts: Sequence[PageLayout], usual_order: str | None = None, taught_order: str | None = None
+    ) -> None:
+        """`usual_order` of day and month serves where the document settles none; a `taught_order` always does."""
         self.layouts = layouts
         self.candidates = [candidate for layout in layouts for candidate in layout.candidates]
         self.page_of = np.repeat(np.arange(len(layouts)), [len(layout.candidates) for layout in layouts])
@@ -49,10 +52,9 @@ class InvoiceContext:
         phrases = {c.group: c.text for c in sorted(terms, key=lambda c: len(c.text))}
         self.net_days = {days for text in phrases.values() if (days := parse_terms(text).net_days)}
         printed = {i: c.date for i, c in enumerate(self.candidates) if c.date}
-        if forced_order:
-            self.date_order = DateOrder(forced_order, settled=True)
-        else:
-            self.date_order = date_order(list(printed.values()), self.net_days, self.countries, "$" in self.text)
+        self.date_order = date_order(list(printed.values()), self.net_days, self.countries, "$" in self.text)
+        if order := taught_order or (None if self.date_order.settled else usual_order):
+            self.date_order = DateOrder(order, settled=True)
         self.dates = {i: found.read(self.date_order.order) for i, found in printed.items()}
         self.keys = list(map(self._key, range(len(self.candidates))))
         numbers: dict[object, int] = {}

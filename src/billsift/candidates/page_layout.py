@@ -14,7 +14,7 @@ from billsift.layout.groups import group_words
 from billsift.layout.neighbours import NONE, Neighbours, find_neighbours, follow
 from billsift.values.ocr_slips import mend
 
-CandidateFinder = Callable[[int, str, Sequence[str], str], list[Candidate]]
+CandidateFinder = Callable[[int, str, Sequence[str], str, Sequence[str]], list[Candidate]]
 _DIGIT = re.compile(r"\d")
 GROUP_START = "^"
 _TRUSTED_OCR_CONFIDENCE = 0.95  # a word below this is mended as an unsure one
@@ -41,18 +41,23 @@ class PageLayout:
         self._collect(find)
         self._relate()
 
-    def _lines_beneath(self, boxes: NDArray[np.float64]) -> list[str]:
-        """For each group, the text of the next line of the same paragraph, if any."""
+    def _lines_beneath(self, boxes: NDArray[np.float64]) -> list[tuple[str, list[str]]]:
+        """For each group, the next line of its paragraph if any, and the two lines close beneath it in any size."""
         count = len(self.groups)
         later = np.minimum(np.arange(count)[:, None] + np.arange(1, 7), count - 1)
         left, top, right, bottom = boxes[:-1].T[:, :, None]
         lefts, tops, rights, bottoms = boxes.T[:, later]
         height, heights = bottom - top, bottoms - tops
         beneath = (tops > top + height / 2) & (lefts < right) & (left < rights)
-        alike = beneath & (0.8 * height < heights) & (heights < 1.25 * height) & (tops - bottom < 0.6 * height)
+        close = beneath & (0.4 * height < heights) & (heights < 2.5 * height) & (tops - bottom < 0.6 * height)
+        alike = close & (0.8 * height < heights) & (heights < 1.25 * height)
         first = np.arange(count), beneath.argmax(axis=1)
         texts = [*(group.text for group in self.groups), ""]
-        return [texts[index] for index in np.where(alike[first], later[first], NONE).tolist()]
+        nexts = [*np.where(close[first], later[first], NONE).tolist(), NONE]
+        return [
+            (texts[line] * in_paragraph, [texts[index] for index in (line, nexts[line]) if index != NONE])
+            for line, in_paragraph in zip(nexts, alike[first].tolist(), strict=False)
+        ]
 
     def _collect(self, find: CandidateFinder) -> None:
         """Find the tokens and candidates of each group, with their ranges and boxes."""
@@ -66,13 +71,13 @@ class PageLayout:
         parts: list[int] = []
         part_ranges: list[int] = []
         part_edges: list[float] = []
-        for index, (group, following) in enumerate(zip(groups, self._lines_beneath(group_boxes), strict=True)):
+        for index, (group, (following, below)) in enumerate(zip(groups, self._lines_beneath(group_boxes), strict=True)):
             text, first = group.text, group_edges[-1]
             tokens, starts = line_tokens(text)
             self.tokens += tokens
             token_starts += starts
             group_edges.append(first + len(tokens))
-            for candidate in find(index, text, tokens, following):
+            for candidate in find(index, text, tokens, following, below):
                 start, end = candidate.start, candidate.end
                 if end - start != len(text):
                     parts.append(len(self.candidates))

@@ -102,7 +102,7 @@ def analyse(model: NeuralModel, pages: Sequence[ScoredPage], options: Options, l
     if not layouts:
         return None
     applied = AppliedLessons(lessons, layouts)
-    context = InvoiceContext(layouts, options.date_order or applied.date_order)
+    context = InvoiceContext(layouts, options.date_order, applied.date_order)
     bag = invoice_bag(context)
     scores = model.score(context, [page.scores for page in pages if page.scores], bag)
     applied.adjust(context, scores)

@@ -64,12 +64,13 @@ def _offer_other_date_order(analysis: Analysis, fields: dict[str, FieldValue]) -
     for field in () if analysis.context.date_order.settled else ("invoice_date", "due_date"):
         chosen = fields[field]
         printed = [analysis.context.candidates[index].date for index in analysis.decoded[field][0].places]
-        if printed and printed[0] and all(date and date.day_first != date.month_first for date in printed):
-            other = printed[0].month_first if chosen.value == printed[0].day_first else printed[0].day_first
+        others = [{date.day_first, date.month_first} - {chosen.value} for date in printed if date]
+        if others and all(others):
+            other = min(others[0])
             rival = replace(chosen, value=other, confidence=_OTHER_ORDER_SHARE * chosen.confidence, alternatives=())
             confidence = (1 - _OTHER_ORDER_SHARE) * chosen.confidence
             fields[field] = replace(chosen, confidence=confidence, alternatives=(rival, *chosen.alternatives))
-            yield AMBIGUOUS_DATE.about(field, f"day and month may be swapped ({other}): check it, or set --date-order")
+            yield AMBIGUOUS_DATE.about(field, f"the date may be {other}: check it, or set --date-order")
 
 
 def _title_doubts(analysis: Analysis) -> Iterator[Reason]:

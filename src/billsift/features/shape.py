@@ -23,6 +23,7 @@ def own_type(layout: PageLayout) -> Columns:
         {f"is_{flag.name.lower()}": layout.types & int(flag) > 0 for flag in Type}
         | dict(zip(("two_decimals", "percent", "negative", "zero"), flags.T, strict=True))
         | {"wraps": np.array([candidate.wraps for candidate in layout.candidates])}
+        | {"wrapped_length": np.log1p([len(c.text) - (c.end - c.start) for c in layout.candidates]) / 3}
         | {"like_iban": np.array([looks_like_iban(candidate.text) for candidate in layout.candidates])}
     )
 

@@ -43,7 +43,7 @@ def candidates_for(context: InvoiceContext, field: str, wanted: Value) -> list[i
         readings = ((index, candidates[index].amount) for index in typed)
         return [i for i, a in readings if a and not a.percent and (a.with_point in signs or a.with_comma in signs)]
     if KINDS[field] == "date":
-        return [i for i in typed if (d := candidates[i].date) and wanted in (d.day_first, d.month_first)]
+        return [i for i in typed if (d := candidates[i].date) and wanted in (d.day_first, d.month_first, d.year_first)]
     if KINDS[field] == "address":
         address = letters(str(wanted))
         return [i for i in _address_pieces(context, address) if address.startswith(letters(candidates[i].text))]

@@ -10,7 +10,7 @@ from billsift.locales import words
 from billsift.values.currencies import MARK
 from billsift.values.text import any_of
 
-_NUMBER = re.compile(r"\d+(?:[.,'’]\d+)*|(?<![\w.,])\.\d\d(?!\d)")
+_NUMBER = re.compile(r"\d+(?:[.,'’]\d+)*|(?<![\w.,])\.\d\d(?!\d)|(?<![^\s$€£(-]),\d\d(?![\d/]|[.,-]\d)")
 # Spaces between thousands, or beside a separator as OCR and typewriters leave them.
 _SPACED = re.compile(
     r"(?<![\d.,])(?:\d{1,3}(?:(?:\s|[.,]\s|\s[.,])\d{3})+(?:[.,]\d{1,3})?|\d+(?:[.,]\d{3})*(?:[.,]\s|\s[.,]\s?)\d\d)(?![\d]|[.,]\d)"

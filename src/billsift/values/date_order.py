@@ -1,4 +1,4 @@
-"""Whether a document writes the day or the month first."""
+"""Whether a document writes the day, the month or the year first."""
 
 from collections import Counter
 from collections.abc import Sequence, Set
@@ -28,6 +28,22 @@ def _fit(dates: Sequence[PrintedDate], order: str, net_days: Set[int]) -> float:
     return 2.5 * (0 in gaps) + 1.0 * bool(gaps & USUAL_TERMS) + 1.0 * (min(gaps) <= 31)
 
 
+def _year_first(dates: Sequence[PrintedDate], orders: Counter[str]) -> DateOrder | None:
+    """YY/MM/DD, where another date spells out the same day. In a country of mixed habits it is a guess."""
+    short = [printed for printed in dates if printed.year_first]
+    spelled_out = {printed.day_first for printed in dates if not printed.year_first}
+    if not short or any(printed.day_first in spelled_out for printed in short):
+        return None
+    if any(printed.year_first in spelled_out for printed in short):
+        return DateOrder("ymd", settled=True)
+    years = {day.year for day in spelled_out}
+    if any(printed.year_first and printed.year_first.year in years for printed in short) or (
+        not years and 2 * orders["either"] > orders.total()
+    ):
+        return DateOrder("ymd", settled=False)
+    return None
+
+
 def date_order(dates: Sequence[PrintedDate], net_days: Set[int], countries: Counter[str], dollars: bool) -> DateOrder:
     """Weigh the dates that show their order, the gaps between dates, the separator and the country."""
     distinct = list({printed[2:]: printed for printed in dates}.values())[:_MAX_DATES]
@@ -43,5 +59,7 @@ def date_order(dates: Sequence[PrintedDate], net_days: Set[int], countries: Coun
         for_day_first += 3.0 * (orders["dmy"] - orders["mdy"]) / orders.total()
     else:
         for_day_first += -1.0 if dollars else 0.25
+    if year_first := _year_first(distinct, orders):
+        return year_first
     for_day_first += 2.0 * (marks == {"."})
     return DateOrder("dmy" if for_day_first >= 0 else "mdy", abs(for_day_first) >= _SETTLED)

@@ -54,6 +54,7 @@ _NAMED = (
 _TWO_NUMBERS = re.compile(r"\d\D+\d|\d{8}")
 _THREE_NUMBERS = re.compile(r"\d\D{1,3}\d\d?\D{1,4}\d|\d{8}")  # every date without a name has them
 _LETTERS = re.compile(r"[^\W\d_]{2}")
+_MONTHS_A_YEAR = 12
 _LAST_SHORT_YEAR = 45  # 46 is 1946
 
 
@@ -64,8 +65,11 @@ class PrintedDate(NamedTuple):
     month_first: date
     mark: str = ""  # the separator of an all-numeric date
     order: str = ""  # the order that it shows beyond doubt, if any
+    year_first: date | None = None  # where it can also be YY/MM/DD, as tills in some countries print it
 
     def read(self, order: str) -> date:
+        if order == "ymd" and self.year_first:
+            return self.year_first
         return self.month_first if order == "mdy" else self.day_first
 
 
@@ -97,6 +101,13 @@ def _date(year: str, month: int | str, day: str) -> date | None:
         return None
 
 
+def _year_first(match: re.Match[str]) -> date | None:
+    """The reading as YY/MM/DD, where that is of a later year than the usual one and so more likely on a bill."""
+    short = all(len(match[part]) == 2 for part in ("a", "b", "year")) and match["mark"] in "/-"
+    later = short and int(match["a"]) > max(int(match["year"]), _MONTHS_A_YEAR)
+    return _date(match["a"], match["b"], match["year"]) if later else None
+
+
 def find_dates(text: str) -> Iterator[PrintedDate]:
     """Every span that can be a date, in figures or with the name of a month."""
     if len(text) < 6 or not _TWO_NUMBERS.search(text):
@@ -109,7 +120,8 @@ def find_dates(text: str) -> Iterator[PrintedDate]:
             month_first = _date(match["year"], match["a"], match["b"])
             if either := day_first or month_first:
                 order = "" if day_first and month_first else "dmy" if day_first else "mdy"
-                yield PrintedDate(*match.span(), day_first or either, month_first or either, match["mark"], order)
+                readings = day_first or either, month_first or either
+                yield PrintedDate(*match.span(), *readings, match["mark"], order, _year_first(match))
             # A match with spaces may have begun in the number before the date: 17 / 12/05/2025.
             position = match.end() if either and (match["mark"] == " " or " " not in match[0]) else match.end("a")
     for pattern in (_YEAR_FIRST if numeric else ()) + (_NAMED if _LETTERS.search(text) else ()):
@@ -122,9 +134,8 @@ def find_dates(text: str) -> Iterator[PrintedDate]:
 
 
 def find_wrapped_date(line: str, following: str) -> PrintedDate | None:
-    """A date with a month name that the end of a line of prose cuts in two."""
-    parts = line.split(" ")
-    if len(parts) < 4 or not (is_month(parts[-1]) or is_month(parts[-2]) or is_month(following.partition(" ")[0])):
+    """A date with a month name that the end of a line, of prose or of a narrow cell, cuts in two."""
+    if not any(map(is_month, [*line.split(" ")[-3:], *following.split(" ")[:2]])):
         return None
     dates = find_dates(f"{line} {following[:24]}")
     return next((found for found in dates if found.start < len(line) < found.end and not found.mark), None)

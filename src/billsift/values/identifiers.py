@@ -17,6 +17,8 @@ _DATE_AFTER = re.compile(
 )
 MONEY = re.compile(r"\d{1,3}(?:[.,]\d{3})*[.,]\d\d")
 _IBAN = re.compile(r"(?<![A-Z\d])[A-Z]{2} ?\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?[A-Z\d]{1,3})?(?![A-Za-z\d])")
+# In more pieces than other identifiers have, as Swiss and Finnish payment references are.
+_LONG_REFERENCE = re.compile(r"(?<![\w.,])(?:RF)?\d{1,5}(?: \d{3,5}){5,7}(?![\w.,]\w)")
 _DIGIT = re.compile(r"\d")
 _MAX_PIECES = 5
 _MAX_LENGTH = 42
@@ -54,6 +56,7 @@ def find_identifiers(text: str) -> Iterator[tuple[int, int]]:
             if following[0][0].isalnum() and end - start <= _MAX_LENGTH and _DIGIT.search(text, start, end):
                 yield starts[-1], end
     if len(text) >= 15:
+        yield from (match.span() for match in _LONG_REFERENCE.finditer(text))
         yield from (match.span() for match in _IBAN.finditer(text))
 
 

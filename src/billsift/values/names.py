@@ -1,7 +1,7 @@
 """Spans that can be a name or a line of an address."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from billsift.locales import word_set, word_table, words
@@ -10,7 +10,7 @@ from billsift.values.text import any_of, fold, letters, spans_between
 LEGAL_FORMS = word_set("names.legal_forms")
 LONG_LEGAL_FORMS: dict[str, str] = word_table("names.long_legal_forms")
 NAME_FILLERS = word_set("names.fillers")
-_SEPARATOR = re.compile(r"\s?[|•·●▪]\s?|\s[-–—/*]\s|:\s?")
+_SEPARATOR = re.compile(rf"\s?[|•·●▪]\s?|\s[-–—/*]\s|:\s?|,? \(?(?i:{any_of(words('names.trading_as'))}):? ")
 _COPYRIGHT = rf"(?:{any_of(words('names.copyright'))})"
 _LEAD_IN = re.compile(
     rf"(?i:(?:{any_of(words('names.lead_ins'))}|(?:{_COPYRIGHT} )?©(?: ?\d{{4}})?|{_COPYRIGHT} \d{{4}})"
@@ -18,12 +18,13 @@ _LEAD_IN = re.compile(
 )
 _WORD = re.compile(r"[^\s,]+")
 _LETTERS = re.compile(r"[^\W\d_]\.?[^\W\d_]")
-_ONLY_WORDS = re.compile(r"(?:[^\W\d_]|[ &.,'’-])+")
+_ONLY_WORDS = re.compile(r"(?:[^\W\d_]|[ &+.,'’()/-])+")
 _CAPITALISED = re.compile(
     r"(?<!\S)[A-ZÀ-Ý][\w.&'’-]*(?: (?:& )?[A-ZÀ-Ý][\w.&'’-]*){1,5}"
     rf"(?:, (?:{any_of(words('names.forms_after_comma'))})\.?| (?:{any_of(words('names.lower_case_forms'))}))?"
 )
 _MAX_NAME = 80
+_LOGO_LINE_WORDS = 3
 
 
 @lru_cache(maxsize=20_000)
@@ -74,13 +75,28 @@ def find_names(text: str) -> Iterator[tuple[int, int]]:
             name_ends = [comma]
         for name_end in name_ends:
             yield start, name_end
+            second = text.find(" ", start, name_end) + 1
+            if text.count(" ", second, name_end) > 1 and text[second].isupper():  # after a caption or a logo's word
+                yield second, name_end
             if text[name_end : name_end + 2] == ", " and end - name_end > 8:
                 yield name_end + 2, end
 
 
-def name_runs_on(line: str, following: str) -> bool:
-    """Whether two lines can be one name: both are short and hold only words, and the first is not complete."""
-    if len(line) + len(following) > _MAX_NAME or not (_ONLY_WORDS.fullmatch(line) and _ONLY_WORDS.fullmatch(following)):
-        return False
-    same_case = line.isupper() == following.isupper() or is_legal_form(following.rpartition(" ")[2])
-    return line[0].isupper() and same_case and not is_legal_form(line.rpartition(" ")[2])
+def names_over_lines(line: str, below: Sequence[str]) -> Iterator[str]:
+    """The line joined with one or two of those below it, as far as they can be one name.
+
+    All must hold only words, and none but the last may end in a legal form. Lines in different letter case, or three
+    of them, must be short too, as those of a logo are.
+    """
+    if not line[0].isupper() or not _ONLY_WORDS.fullmatch(line):
+        return
+    lines = [line]
+    for following in below:
+        name = " ".join([*lines, following])
+        if is_legal_form(lines[-1].rpartition(" ")[2]) or len(name) > _MAX_NAME or not _ONLY_WORDS.fullmatch(following):
+            return
+        lines.append(following)
+        usual = len(lines) == 2 and line.isupper() == following.isupper()
+        short = all(one.count(" ") < _LOGO_LINE_WORDS for one in lines)
+        if usual or short or is_legal_form(following.rpartition(" ")[2]):
+            yield name

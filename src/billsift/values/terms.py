@@ -47,7 +47,7 @@ def _cores(words: list[str]) -> Iterator[tuple[int, int]]:
     for index, word in enumerate(words):
         if word in _STANDALONE:
             yield index, index
-        elif _count(word) is not None:
+        elif _count(word) is not None and words[index + 1 : index + 2] != ["%"]:
             after = words[index + 1 : index + 3]
             unit = next((n for n, other in enumerate(after, 1) if other in _UNITS), 0)
             unit = unit if unit < 2 or after[0].isalpha() else 0

@@ -21,7 +21,7 @@ _STEPS = 3  # numeric features are about 1 in size, and are rounded to thirds
 _stem = lru_cache(maxsize=50_000)(stem)
 
 
-def _whole_group(group: int, text: str, tokens: Sequence[str], following: str) -> list[Candidate]:
+def _whole_group(group: int, text: str, tokens: Sequence[str], following: str, below: Sequence[str]) -> list[Candidate]:
     """The group as one span, with all its spans' types, its last amount and its first date."""
     spans = find_candidates(group, text, tokens, following)
     amount = next((span.amount for span in reversed(spans) if span.amount), None)
