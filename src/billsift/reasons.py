@@ -46,6 +46,7 @@ NEGATIVE_TOTAL = _define("negative_total", "values", "The total is negative, but
 AMBIGUOUS_AMOUNT = _define("ambiguous_amount", "values", "The total has three decimals, which may be thousands.")
 SAME_PARTY = _define("same_party", "values", "The vendor and the customer have the same name.")
 OWN_COMPANY = _define("own_company", "reading", "The vendor is the `[company]` of your settings.")
+OTHER_CUSTOMER = _define("other_customer", "reading", "It is addressed to someone other than your `[company]`.")
 CHECK_FAILED = _define("check_failed", "values", "Subtotal, discount, charges and tax do not add up to the total.")
 SIGN = _define("sign", "reading", "A credit note in XML has a negative total, which can mean a charge.")
 TEST_INVOICE = _define("test_invoice", "reading", "The XML is marked as a test.")

@@ -19,7 +19,7 @@ def decoded(**given):
     options |= {
         field: [Hypothesis(value, share, (next(places),)) for value, share in pairs] for field, pairs in given.items()
     }
-    return decode(options, None)
+    return decode(options, None, {}).hypotheses
 
 
 def test_arithmetic_outweighs_a_slight_preference_but_not_a_firm_one():
@@ -42,7 +42,7 @@ def test_one_span_fills_one_field():
     options = {field: [Hypothesis(None, 1.0)] for field in CHOICES}
     options["invoice_number"] = [Hypothesis("77", 0.99, (1,)), Hypothesis(None, 0.01)]
     options["po_number"] = [Hypothesis("77", 0.6, (1,)), Hypothesis(None, 0.4)]
-    result = decode(options, None)
+    result = decode(options, None, {}).hypotheses
     assert (result["invoice_number"][0].value, result["po_number"][0].value) == ("77", None)
 
 

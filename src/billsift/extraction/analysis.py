@@ -9,7 +9,7 @@ from typing import NamedTuple
 from billsift.candidates.invoice_context import InvoiceContext
 from billsift.candidates.page_layout import PageLayout
 from billsift.document import Page
-from billsift.extraction.decoding.choices import Choice
+from billsift.extraction.decoding.choices import Choice, JointChoice
 from billsift.extraction.decoding.hypotheses import Hypothesis, field_hypotheses, payment_status_hypotheses
 from billsift.extraction.decoding.joint import decode
 from billsift.extraction.fields.address import whole_address
@@ -17,7 +17,7 @@ from billsift.extraction.fields.currency import currency_hypotheses
 from billsift.extraction.fields.document_type import document_types, titled_types
 from billsift.extraction.fields.line_items import find_line_items
 from billsift.extraction.fields.tax_lines import tax_lines
-from billsift.extraction.fields.vendor import vendor_choice, without_company
+from billsift.extraction.fields.vendor import company_as_customer, vendor_choice, without_company
 from billsift.features.bag import invoice_bag, page_bag
 from billsift.fields import Value
 from billsift.invoice import Check, LineItem, TaxLine, Terms
@@ -30,7 +30,7 @@ from billsift.validation.checks import rows_sum, run_checks
 from billsift.values.amounts import as_money
 from billsift.values.terms import parse_terms
 
-_KNOWN_VALUE_PROBABILITY = 0.9999  # of a value that lessons know of the issuer
+_KNOWN_VALUE_PROBABILITY = 0.9999  # of a value that is known from lessons or settings
 
 
 class ScoredPage(NamedTuple):
@@ -50,6 +50,7 @@ class Analysis:
     tax_lines: tuple[TaxLine, ...]
     titles: set[str]  # the kinds of document that the title names
     choices: dict[str, Choice]  # the learned choices that were made, by field
+    joint_choices: dict[str, JointChoice]
 
     @cached_property
     def values(self) -> dict[str, Value | None]:
@@ -83,7 +84,7 @@ def score_page(model: NeuralModel, page: Page) -> ScoredPage:
 
 
 def _with_known(hypotheses: list[Hypothesis], known: KnownValue | None) -> list[Hypothesis]:
-    """Put first a value that lessons know of this issuer."""
+    """Put first a value that is known from lessons or settings."""
     if known is None:
         return hypotheses
     taught = Hypothesis(known.value, _KNOWN_VALUE_PROBABILITY, known.places, known.derived)
@@ -106,7 +107,7 @@ def analyse(model: NeuralModel, pages: Sequence[ScoredPage], options: Options, l
     bag = invoice_bag(context)
     scores = model.score(context, [page.scores for page in pages if page.scores], bag)
     applied.adjust(context, scores)
-    known = applied.known_values(context, scores)
+    known = applied.known_values(context, scores) | company_as_customer(context, options.settings.company)
 
     ranked = field_hypotheses(context, scores)
     choices = {"vendor_name": vendor_choice(context, bag.numbers, ranked)}
@@ -116,7 +117,7 @@ def analyse(model: NeuralModel, pages: Sequence[ScoredPage], options: Options, l
         ranked[field] = without_company(ranked[field], field, options.settings.company)
 
     items = find_line_items(context, scores, {field: hypotheses[0].value for field, hypotheses in ranked.items()})
-    decoded = decode(ranked, rows_sum(items))
+    decoded, joint_choices = decode(ranked, rows_sum(items), model.calibration.choices)
     decoded["vendor_address"] = [whole_address(context, scores, line) for line in decoded["vendor_address"][:3]]
     currencies = currency_hypotheses(context, decoded, str(decoded["vendor_address"][0].value or ""))
     decoded["currency"] = _with_known(currencies, known.get("currency"))
@@ -124,4 +125,4 @@ def analyse(model: NeuralModel, pages: Sequence[ScoredPage], options: Options, l
     titles = titled_types(layouts[0])
     decoded["document_type"] = document_types(scores, titles, decoded["total"][0].value)
     taxes = tax_lines(context, scores, decoded["tax"][0])
-    return Analysis(context, scores, ranked, decoded, items, taxes, titles, choices)
+    return Analysis(context, scores, ranked, decoded, items, taxes, titles, choices, joint_choices)

@@ -11,7 +11,7 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from billsift.extraction.analysis import Analysis
-from billsift.extraction.decoding.choices import Choice
+from billsift.extraction.decoding.choices import Choice, JointChoice
 from billsift.extraction.decoding.confidence_features import confidence_features
 from billsift.fields import FIELDS, Value
 from billsift.labels.labels import Label
@@ -57,10 +57,10 @@ def fit_calibration(seen: Sequence[Outcome], fallback: Calibration) -> Calibrati
 
 
 class Chosen(NamedTuple):
-    """One learned choice on one invoice, and which of its hypotheses are right."""
+    """One learned choice on one invoice, and which of its rivals are right."""
 
     name: str
-    choice: Choice
+    choice: Choice | JointChoice
     right: list[bool]
 
 
@@ -72,10 +72,14 @@ def _is_right(label: Label, name: str, value: Value | None) -> bool:
 
 def choices_made(analysis: Analysis, label: Label) -> list[Chosen]:
     """The invoice's learned choices as training cases, less those that have no right hypothesis."""
-    made = (
+    made = [
         Chosen(name, choice, [_is_right(label, name, one.value) for one in choice.hypotheses])
         for name, choice in analysis.choices.items()
-    )
+    ]
+    for name, joint in analysis.joint_choices.items():
+        labelled = [field for field in joint.combinations[0] if field in label.fields]
+        right = [all(_is_right(label, field, one[field]) for field in labelled) for one in joint.combinations]
+        made.append(Chosen(name, joint, right))
     return [chosen for chosen in made if any(chosen.right)]
 
 

@@ -94,13 +94,13 @@ def vendor_key(invoice: Invoice) -> str | None:
 
 
 def is_company(company: Company, field: str, value: Value | None) -> bool:
-    """Whether this `vendor_name` or `vendor_tax_id` is the user's own.
+    """Whether a party's name or tax id, as the `field` says, is the user's own.
 
     A name with another legal form is not: it may be a sister company's, which sends real bills.
     """
     if value is None:
         return False
-    if field == "vendor_tax_id":
+    if field.endswith("tax_id"):
         return any(tax_key(value).matches(tax_key(own, company.country)) for own in company.tax_ids)
     name = split_name(value)
     forms = [own.legal_form for own in map(split_name, company.names) if own.core == name.core]

@@ -8,11 +8,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from billsift.errors import UsageError
-from billsift.invoice import Invoice
-from billsift.reasons import IBAN_NOT_LISTED
+from billsift.fields import Value
+from billsift.invoice import FieldValue, Invoice
+from billsift.reasons import IBAN_NOT_LISTED, LOW_CONFIDENCE, MISSING, SAME_PARTY
 from billsift.tables.table_file import cell_text, read_table
 from billsift.tables.table_headings import VENDOR_HEADINGS
 from billsift.vendors.identity import Key, compact, split_name, tax_key
+
+_SURE_TAX_ID = 0.9
+_LIKELY_NAME = 0.7  # a carrier or a bank that the page names may be on the list too
+_CONFIRMED = 0.995
 
 
 class Vendor(NamedTuple):
@@ -33,6 +38,7 @@ class VendorList:
         self._by_iban: dict[str, set[str]] = defaultdict(set)
         self._by_name: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
         self._with_iban: set[str] = set()
+        self._names: dict[str, str] = {}  # the first of each vendor
         for vendor in vendors:
             if (key := tax_key(vendor.tax_id)).text:
                 self._by_tax_id[key.text].append((key, vendor.id))
@@ -41,6 +47,7 @@ class VendorList:
                 self._with_iban.add(vendor.id)
             if (name := split_name(vendor.name)).core:
                 self._by_name[name.core][name.legal_form].add(vendor.id)
+                self._names.setdefault(vendor.id, vendor.name)
         self._by_name = dict(self._by_name)
 
     @classmethod
@@ -55,9 +62,9 @@ class VendorList:
             raise UsageError(f"{path} lists no vendors")
         return cls(vendors)
 
-    def _named(self, invoice: Invoice) -> set[str]:
+    def _named(self, printed: Value | None) -> set[str]:
         """The ids listed under the vendor's name. Acme fits Acme Ltd and Acme GmbH, but those two differ."""
-        name = split_name(invoice.vendor_name.value)
+        name = split_name(printed)
         forms = self._by_name.get(name.core, {})
         if not name.legal_form:
             return set().union(*forms.values())
@@ -66,18 +73,40 @@ class VendorList:
     def assign(self, invoice: Invoice) -> Invoice:
         """Set `vendor_id` where tax id, IBAN and name, as far as they are listed, leave exactly one vendor.
 
+        The list is evidence for the name: it confirms one that is likely, and gives that of a sure tax id.
         Adds a reason for review where that vendor is listed only with other IBANs.
         """
         iban = compact(invoice.iban.value)
         by_iban = self._by_iban.get(iban)
         key = tax_key(invoice.vendor_tax_id.value)
         by_tax_id = {id for listed, id in self._by_tax_id.get(key.text, ()) if listed.matches(key)}
-        evidence = [ids for ids in (by_tax_id, by_iban, self._named(invoice)) if ids]
+        by_name = self._named(invoice.vendor_name.value)
+        evidence = [ids for ids in (by_tax_id, by_iban, by_name) if ids]
         agreed = set.intersection(*evidence) if evidence else set()
         if len(agreed) != 1:
             return invoice
-        vendor_id, reasons = agreed.pop(), invoice.reasons
+        vendor_id = agreed.pop()
+        if by_tax_id and invoice.vendor_tax_id.confidence >= _SURE_TAX_ID and vendor_id in self._names:
+            invoice = _with_name(invoice, None if by_name else self._names[vendor_id])
+        elif by_name and invoice.vendor_name.confidence >= _LIKELY_NAME:
+            invoice = _with_name(invoice, None)
+        reasons = invoice.reasons
         if iban and not by_iban and vendor_id in self._with_iban:
             reason = IBAN_NOT_LISTED.about("iban", f"The vendor list has another IBAN for {vendor_id}.")
             reasons = tuple(dict.fromkeys((*reasons, reason)))
         return replace(invoice, vendor_id=vendor_id, reasons=reasons)
+
+
+def _with_name(invoice: Invoice, listed: str | None) -> Invoice:
+    """End the doubt about a vendor whom the list confirms. A `listed` name takes the place of one that was misread."""
+    read = invoice.vendor_name
+    if read.source == "xml":
+        return invoice
+    if listed is None:
+        name = replace(read, confidence=max(read.confidence, _CONFIRMED))
+    else:
+        others = (replace(read, confidence=1 - _CONFIRMED, alternatives=()),) if read.value else ()
+        name = FieldValue(listed, _CONFIRMED, source="derived", alternatives=others)
+    ended = {LOW_CONFIDENCE.code} | ({MISSING.code, SAME_PARTY.code} if listed else set())
+    reasons = tuple(reason for reason in invoice.reasons if reason.field != "vendor_name" or reason.code not in ended)
+    return replace(invoice, fields={**invoice.fields, "vendor_name": name}, reasons=reasons)

@@ -9,10 +9,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from billsift.candidates.candidates import TEXT
 from billsift.candidates.invoice_context import InvoiceContext
 from billsift.extraction.decoding.choices import Choice
 from billsift.extraction.decoding.hypotheses import Hypothesis
 from billsift.features.bag import Numbers
+from billsift.lessons.apply import KnownValue
 from billsift.options import Company
 from billsift.vendors.identity import is_company
 
@@ -46,6 +48,16 @@ def vendor_choice(context: InvoiceContext, numbers: Numbers, ranked: Mapping[str
             row.update(zip(_FROM_FEATURES, numeric[places].max(axis=0).tolist(), strict=True))
         rows.append(row)
     return Choice(ranked["vendor_name"], rows, _PRIOR)
+
+
+def company_as_customer(context: InvoiceContext, company: Company) -> dict[str, KnownValue]:
+    """The customer's name, where the user's company is named anywhere on the invoice."""
+    texts = np.flatnonzero(context.types & TEXT).tolist() if company.names else []
+    places = tuple(index for index in texts if is_company(company, "customer_name", context.candidates[index].text))
+    if not places:
+        return {}
+    fullest = max(places, key=lambda index: len(context.candidates[index].text))
+    return {"customer_name": KnownValue(context.candidates[fullest].text.strip(" ,:;"), (fullest,))}
 
 
 def without_company(hypotheses: list[Hypothesis], field: str, company: Company) -> list[Hypothesis]:
