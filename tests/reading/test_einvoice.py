@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from billsift.errors import LimitError, UnreadableError
 from billsift.fields import to_text
 from billsift.invoice import LineItem, TaxLine, Terms
-from billsift.reading.einvoice import parse_einvoice, tree
+from billsift.reading.einvoice import tree
+from billsift.reading.einvoice.parser import parse_einvoice
 from billsift.reading.einvoice.syntaxes import RENAMED
 from billsift.validation.validator import validate
 

@@ -11,7 +11,7 @@ from billsift.validation.xml_comparison import merge
 
 def with_einvoice(xml: bytes, shown: list[Invoice]) -> list[Invoice]:
     """The XML's invoice, compared with the first of those `shown` on the pages, and then the others."""
-    from billsift.reading.einvoice import parse_einvoice
+    from billsift.reading.einvoice.parser import parse_einvoice
 
     if not shown:
         return [validate(parse_einvoice(xml))]

@@ -4,6 +4,8 @@ import re
 from pathlib import PurePath
 from typing import Literal
 
+from billsift.reading.einvoice.recognition import is_einvoice
+
 Format = Literal["pdf", "image", "heif", "xml", "zip", "email"]
 HEAD_BYTES = 4096
 
@@ -13,7 +15,6 @@ _HEADER = re.compile(rb"(?:\xef\xbb\xbf)?(?:From |[A-Za-z][\w-]*:)")
 _MAIL_HEADERS = re.compile(
     rb"^(from|to|subject|received|mime-version|return-path|message-id|delivered-to):", re.I | re.M
 )
-_EINVOICE = re.compile(rb"CrossIndustry(?:Invoice|Document)|ubl:schema:xsd:(?:Invoice|CreditNote)-2")
 _OFFICE_PARTS = re.compile(rb"\[Content_Types\]\.xml|_rels/\.rels|docProps/|mimetypeapplication/|META-INF/")
 _SUFFIXES = {".pdf", ".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp", ".bmp", ".heic", ".heif", ".eml", ".zip"}
 _OTHER_ZIPS = {".docx", ".xlsx", ".xlsm", ".pptx", ".odt", ".ods", ".pages", ".numbers", ".whl", ".jar", ".npz"}
@@ -34,11 +35,6 @@ def detect(data: bytes) -> Format | None:
     if head.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<"):
         return "xml"
     return None
-
-
-def is_einvoice(data: bytes) -> bool:
-    """Whether XML names CII or UBL near its start, where licence comments may come first."""
-    return _EINVOICE.search(data[:65536].replace(b"\0", b"")) is not None
 
 
 def looks_like_document(name: str, head: bytes) -> bool:

@@ -4,7 +4,8 @@ from billsift.document import Document
 from billsift.errors import NotADocumentError, UnreadableError
 from billsift.options import Options
 from billsift.reading import limits
-from billsift.reading.formats import detect, is_einvoice
+from billsift.reading.einvoice.recognition import is_einvoice
+from billsift.reading.formats import detect
 from billsift.reading.pdf.pages import read_pdf
 from billsift.reading.scans import read_image
 

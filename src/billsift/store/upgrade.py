@@ -43,7 +43,7 @@ def _refresh_one(db: Connection, id: int) -> None:
 def _with_sums(invoice: Invoice, xml: bytes | None) -> Invoice:
     """Add the amounts that 0.1.0 checked but did not store, so that an edit is validated as the extraction was."""
     if xml and any(field.source == "xml" for field in invoice.fields.values()):
-        from billsift.reading.einvoice import parse_einvoice
+        from billsift.reading.einvoice.parser import parse_einvoice
 
         with suppress(UnreadableError):
             return replace(invoice, stated_sums=parse_einvoice(xml).stated_sums)

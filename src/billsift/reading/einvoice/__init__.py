@@ -1,5 +1,1 @@
-"""E-invoices: ZUGFeRD 1 and 2, Factur-X and other CII, and UBL invoices and credit notes."""
-
-from billsift.reading.einvoice.parser import parse_einvoice
-
-__all__ = ["parse_einvoice"]
+"""E-invoices in XML. Nothing is imported here, so that recognising a file does not load the parser."""

@@ -11,7 +11,7 @@ import pypdfium2.raw as raw
 
 from billsift.errors import PasswordError, UnreadableError
 from billsift.reading import limits
-from billsift.reading.formats import is_einvoice
+from billsift.reading.einvoice.recognition import is_einvoice
 from billsift.reading.pdf.triage import contents_of
 
 _PDFIUM = RLock()  # the library is not thread-safe
