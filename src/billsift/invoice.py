@@ -131,9 +131,14 @@ class StatedSums(NamedTuple):
     """The sums that an e-invoice states beside its fields. With them its arithmetic can be checked to the cent."""
 
     rows: Decimal | None = None
-    charges: Decimal | None = None
+    charges: Decimal | None = None  # between the rows and the subtotal
     prepaid: Decimal | None = None
     rounding: Decimal | None = None
+    withheld: Decimal | None = None  # tax; where it is deducted, it is part of one of the two sums that are added
+    late_discount: Decimal | None = None  # the part of the discount that is not between the rows and the subtotal
+    added_to_total: Decimal | None = None  # to subtotal and tax: stamp duty, less a late discount or tax in the prices
+    added_to_due: Decimal | None = None  # to the total: claims of third parties, less subsidies
+    row_tolerance: Decimal | None = None  # by how much the rows may miss their sum, if more than a cent
 
 
 @dataclass(frozen=True, slots=True)
@@ -187,9 +192,9 @@ class Invoice:
 
     @property
     def booking_total(self) -> Decimal | None:
-        """The total to book: negative for every credit note, however it is printed."""
+        """The total to book: negative for every credit note, however it is printed. None for the type `other`."""
         total = self.total.value
-        if not isinstance(total, Decimal):
+        if not isinstance(total, Decimal) or self.document_type == "other":
             return None
         return -abs(total) if self.document_type == "credit_note" else total
 

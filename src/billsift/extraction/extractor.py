@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from billsift.document import Document
@@ -55,10 +56,9 @@ class Extractor:
 
     def extract_document(self, document: Document, parts: Sequence[Sequence[int]] | None = None) -> list[Invoice]:
         """The invoices of a document that is read already. `parts` gives their page numbers, in place of splitting."""
-        bare_xml = document.xml is not None and not document.pages
-        invoices = [] if bare_xml else self.scorer.extract(document, parts, self.options, self.lessons)
-        if document.xml is not None:
-            invoices = with_einvoice(document.xml, invoices)
+        read_pages = partial(self.scorer.extract, document, options=self.options, lessons=self.lessons)
+        xml = document.xml
+        invoices = read_pages(parts) if xml is None else with_einvoice(xml, document, parts, read_pages)
         return [compare_with_company(invoice, self.options.settings.company) for invoice in invoices]
 
     def analyse(self, document: Document) -> Analysis | None:

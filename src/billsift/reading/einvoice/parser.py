@@ -1,169 +1,169 @@
 """From an e-invoice's XML to an Invoice."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from decimal import Decimal
-from xml.etree.ElementTree import Element
+from functools import cache
 
+from billsift.errors import UnreadableError
 from billsift.fields import FIELDS, Value, to_text
-from billsift.invoice import FieldValue, Invoice, LineItem, StatedSums, TaxLine, Terms
+from billsift.invoice import FieldValue, Invoice, TaxLine
+from billsift.reading.einvoice.meanings import Meaning, not_booked
+from billsift.reading.einvoice.payment_terms import read_terms, terms_text
+from billsift.reading.einvoice.rows import adjustment_amount, line_items
+from billsift.reading.einvoice.sums import stated_sums
+from billsift.reading.einvoice.syntax import Syntax
 from billsift.reading.einvoice.tree import Tree
-from billsift.reasons import MALFORMED, NOT_AN_INVOICE, SIGN, TEST_INVOICE, Reason
+from billsift.reading.einvoice.xml_file import XmlDocument, count_invoices, find_documents
+from billsift.reasons import CUT_OFF, MALFORMED, SIGN, TEST_INVOICE, Reason
 from billsift.values.amounts import as_money
-from billsift.values.dates import find_dates
 from billsift.values.identifiers import looks_like_iban
-from billsift.values.terms import find_terms, parse_terms
 
-# Document type codes of UNTDID 1001.
-_CREDIT_NOTES = {81, 83, 261, 262, 296, 308, 381, 396, 420, 458, 502, 503, 532}
-_INVOICES = {71, 80, 82, 84, 102, 218, 219, 326, 331, 380, *range(382, 391), 393, 394, 395, 456, 457, 471, 472, 473}
-_INVOICES |= {130, 202, 203, 204, 211, 295, 500, 501, 527, 553, 575, 623, 751, 780, 817, 870, 875, 876, 877, 935}
-_TYPES = {str(code): "credit_note" for code in _CREDIT_NOTES} | {str(code): "invoice" for code in _INVOICES}
 _FREIGHT = re.compile(
     r"^(?:FC|DL|SAA)$|(?i:freight|shipping|delivery|postage|transport|fracht|versand|porto|livraison|\bport\b"
     r"|spedizione|env[ií]o|verzend|vracht|frete)"
 )
 _NO_ORDER = {"na", "n/a", "-"}  # UBL demands an order number wherever the seller gives its own
-_SKONTO = re.compile(r"#SKONTO#TAGE=(\d{1,3})#PROZENT=(\d{1,2}(?:\.\d{1,4})?)#")  # XRechnung's cash discount
-_CODED_TERMS = re.compile(r"#(?:SKONTO|VERZUG)#\S*")
-_SENTENCE_BREAK = re.compile(r"(?<=[^\d\s]{4}\.) (?=[A-ZÀ-Ý])|(?<=\d{4}\.) (?=[A-ZÀ-Ý])")
-_MOST_TERMS_CHARACTERS = 2000
-_SHORT_NOTE = 40
-_CENT = Decimal("0.01")
+_MOST_ACCOUNTS = 20
+_QUOTED_CHARACTERS = 40
 
 
 def parse_einvoice(xml: bytes) -> Invoice:
-    """The invoice as it is stated, not yet validated. Raises UnreadableError for XML that is damaged or no invoice."""
-    tree = Tree(xml)
-    tax_lines = tuple(_tax_lines(tree))
-    values = _values(tree, tax_lines)
-    fields = {name: _field(values[name]) for name in FIELDS}
-    # A page may print these instead, and be right too.
-    others = {"subtotal": tree.money("rows_total"), "vendor_name": tree.text("trading_name")}
-    for name, other in others.items():
-        if other is not None and values[name] not in (None, other):
-            fields[name] = replace(fields[name], alternatives=(replace(_field(other), confidence=0.0),))
+    """The invoice as it is stated, not yet validated.
+
+    Raises UnreadableError for XML that is damaged or no invoice, and for a batch: `split_batch` divides that.
+    """
+    documents = find_documents(xml)
+    if (count := count_invoices(documents)) > 1:
+        raise UnreadableError(f"the XML holds {count} invoices, where one is expected")
+    syntax, tree = documents[0].syntax, _tree(documents[0])
+    tax_lines = tuple((syntax.tax_lines or _tax_lines)(tree))
+    values = {name: _reader(name)(tree, name) for name in FIELDS}
+    if values["tax"] is None and tax_lines:
+        values["tax"] = sum((line.amount for line in tax_lines), Decimal())
+    document_type, reasons = _document_type(tree, syntax)
     invoice = Invoice(
-        document_type=_document_type(tree),
-        fields=fields,
-        line_items=tuple(filter(None, (_line_item(tree, row) for row in tree.elements("row")))),
+        document_type=document_type,
+        fields=_fields(tree, values),
+        line_items=line_items(tree),
         tax_lines=tax_lines,
-        terms=_terms(str(values["payment_terms"] or "")),
-        stated_sums=StatedSums(*map(tree.money, ("rows_total", "charges_total", "prepaid", "rounding"))),
+        terms=read_terms(tree, str(values["payment_terms"] or "")),
+        stated_sums=stated_sums(tree, syntax, values),
     )
-    return replace(invoice, reasons=tuple(_faults(invoice, tree)))
+    return replace(invoice, reasons=(*_faults(tree, documents[0]), *reasons))
 
 
-def _faults(invoice: Invoice, tree: Tree) -> Iterator[Reason]:
+def _tree(document: XmlDocument) -> Tree:
+    local_name = cache(lambda tag: tag.rpartition("}")[2])
+    for element in document.root.iter():
+        element.tag = local_name(element.tag)
+    tree = Tree(document.syntax.prepare(document.root), document.syntax.paths)
+    return replace(tree, currency=(tree.text("currency") or "").upper())
+
+
+def _faults(tree: Tree, document: XmlDocument) -> Iterator[Reason]:
     """What only the XML shows, and the invoice's values do not."""
+    if document.cut_off:
+        yield CUT_OFF.about(None, "The XML lacks its last closing tag, so something may be missing at its end.")
     for name, text in tree.malformed.items():
         field = name if name in FIELDS else "line_items" if name.startswith("row.") else None
         spoken = name.replace("_", " ").replace(".", " ")
-        yield MALFORMED.about(field, f"The XML has {text[:40]!r}, which is not a valid {spoken}.")
-    if invoice.document_type == "other":
-        yield NOT_AN_INVOICE.about("document_type", f"Type code {tree.text('type')} is not that of an invoice.")
-    declared_credit = tree.root.tag == "CreditNote" or tree.text("type") == "381"
-    if declared_credit and (tree.number("total") or 0) < 0:
-        yield SIGN.about("total", "A credit note with a negative total can mean a charge.")
-    if tree.text("test") in ("true", "1"):
+        yield MALFORMED.about(field, f"The XML has {text[:_QUOTED_CHARACTERS]!r}, which is not a valid {spoken}.")
+    if tree.is_true("test"):
         yield TEST_INVOICE.about(None, "The XML marks this invoice as a test.")
 
 
-def _field(value: Value | None) -> FieldValue:
-    return FieldValue(None, 1.0) if value is None else FieldValue(value, 1.0, to_text(value), source="xml")
+def _document_type(tree: Tree, syntax: Syntax) -> tuple[str, list[Reason]]:
+    """The type, and the reasons not to book the document unseen. Any mark that it is no bill outweighs the rest."""
+    meanings = [_meaning_of_code(tree, syntax), *syntax.meanings(tree)]
+    if no_bill := [meaning for meaning in meanings if meaning.document_type == "other"]:
+        return "other", [meaning.reason for meaning in no_bill if meaning.reason]
+    reasons = list(dict.fromkeys(meaning.reason for meaning in meanings if meaning.reason))
+    declared = next((meaning.document_type for meaning in reversed(meanings) if meaning.document_type), "invoice")
+    if tree.number_or_zero("total") >= 0:
+        return declared, reasons
+    if declared == "credit_note":
+        reasons.append(SIGN.about("total", "A credit note with a negative total can mean a charge."))
+    return "credit_note", reasons
 
 
-def _values(tree: Tree, tax_lines: tuple[TaxLine, ...]) -> dict[str, Value | None]:
-    order = tree.text("po_number")
-    accounts = (text.replace(" ", "").upper() for text in tree.texts("iban"))
-    taxes = tree.numbers("tax") or [line.amount for line in tax_lines]  # UBL may have one total for each tax
-    return {
-        **{name: tree.text(name) for name in ("invoice_number", "vendor_name", "customer_name", "vendor_tax_id")},
-        **{name: tree.money(name) for name in ("total", "subtotal", "amount_due")},
-        "invoice_date": next(iter(tree.dates("invoice_date")), None),
-        "due_date": max(tree.dates("due_date"), default=None),  # earlier ones are for a cash discount
-        "po_number": None if order is None or order.casefold() in _NO_ORDER else order,
-        "payment_terms": _terms_text(tree),
-        "tax": as_money(sum(taxes, Decimal())) if taxes else None,
-        "discount": tree.money("discount") or None,
-        "shipping": as_money(sum(_freight(tree), Decimal())) or None,
-        "currency": tree.currency or next((e.get("currencyID") for e in tree.elements("total")), None),
-        "vendor_address": next((_address(tree, address) for address in tree.elements("address")), None),
-        "iban": next(filter(looks_like_iban, accounts), None),
+def _meaning_of_code(tree: Tree, syntax: Syntax) -> Meaning:
+    code = (tree.text("type") or "")[:_QUOTED_CHARACTERS]
+    unknown = f"a document of type {code}, which is not that of an invoice" if code else "a document that names no type"
+    return syntax.types.get(code) or not_booked(unknown)
+
+
+def _fields(tree: Tree, values: dict[str, Value | None]) -> dict[str, FieldValue]:
+    """The values, with those that the XML also states as alternatives: a page may print these, and be right too."""
+    others: dict[str, list[Value | None]] = {
+        "subtotal": [tree.money("rows_total")],
+        "vendor_name": [tree.text("trading_name")],
+        "iban": [*_ibans(tree, "iban")],
     }
+    fields = {}
+    for name, value in values.items():
+        rivals = [other for other in others.get(name, ()) if other is not None and value not in (None, other)]
+        fields[name] = replace(_field(value, 1.0), alternatives=tuple(_field(other, 0.0) for other in rivals))
+    return fields
 
 
-def _document_type(tree: Tree) -> str:
-    kind = "credit_note" if tree.root.tag == "CreditNote" else _TYPES.get(tree.text("type") or "380", "other")
-    return "credit_note" if kind == "invoice" and (tree.number("total") or 0) < 0 else kind
+def _field(value: Value | None, confidence: float) -> FieldValue:
+    return FieldValue(value, confidence, to_text(value), source=None if value is None else "xml")
 
 
-def _address(tree: Tree, address: Element) -> str | None:
-    town = " ".join(tree.texts("address.town", address))
-    parts = (*tree.texts("address.lines", address), town, *tree.texts("address.region", address))
-    return ", ".join(filter(None, parts)) or None
+def _address(tree: Tree, name: str) -> str | None:
+    for address in tree.parts(name):
+        town = " ".join(address.texts("address.town"))
+        return (
+            ", ".join(filter(None, (*address.texts("address.lines"), town, *address.texts("address.region")))) or None
+        )
+    return None
 
 
-def _terms_text(tree: Tree) -> str | None:
-    """The sentences that say when to pay. Issuers put bank details and much else in the same note."""
-    note = "; ".join(tree.texts("payment_terms"))[:_MOST_TERMS_CHARACTERS]
-    stated = [part for part in _SENTENCE_BREAK.split(note) if _SKONTO.search(part) or any(find_terms(part))]
-    if not stated and len(note) <= _SHORT_NOTE and not any(find_dates(note)):
-        return note or None  # terms in words that we do not know
-    return " ".join(stated) or None
+def _order_number(tree: Tree, name: str) -> str | None:
+    order = tree.text(name)
+    return None if order is None or order.casefold() in _NO_ORDER else order
 
 
-def _terms(text: str) -> Terms | None:
-    terms = parse_terms(_CODED_TERMS.sub("", text))
-    if skonto := _SKONTO.search(text):
-        terms = replace(terms, discount_days=int(skonto[1]), discount_percent=Decimal(skonto[2]))
-    return None if terms == Terms() else terms
+def _ibans(tree: Tree, name: str) -> list[str]:
+    accounts = dict.fromkeys(text.replace(" ", "").upper() for text in tree.texts(name))
+    return list(filter(looks_like_iban, accounts))[:_MOST_ACCOUNTS]
+
+
+def _shipping(tree: Tree, name: str) -> Decimal | None:
+    """What is stated as shipping, and the charges whose reason says that they are."""
+    amounts = tree.numbers(name)
+    for adjustment in tree.parts("adjustment"):
+        amount = adjustment_amount(adjustment)
+        if amount > 0 and any(map(_FREIGHT.search, adjustment.texts("adjustment.reason"))):
+            amounts.append(amount)
+    return as_money(sum(amounts, Decimal())) or None
 
 
 def _tax_lines(tree: Tree) -> Iterator[TaxLine]:
-    for line in tree.elements("tax_line"):
-        if (amount := tree.money("tax_line.amount", line)) is not None:
-            yield TaxLine(tree.number("tax_line.rate", line), amount)
+    for line in tree.parts("tax_line"):
+        if (amount := line.money("tax_line.amount")) is not None:
+            yield TaxLine(line.number("tax_line.rate"), amount)
 
 
-def _adjustment(tree: Tree, element: Element) -> Decimal:
-    """Positive for a charge, negative for an allowance."""
-    amount = tree.number("adjustment.amount", element) or Decimal()
-    return amount if tree.text("adjustment.is_charge", element) in ("true", "1") else -amount
+_Reader = Callable[[Tree, str], Value | None]
+_READERS_BY_KIND: dict[str, _Reader] = {
+    "amount": Tree.money,
+    "date": lambda tree, name: next(iter(tree.dates(name)), None),
+    "terms": terms_text,
+    "address": _address,
+}
+_READERS_BY_FIELD: dict[str, _Reader] = {
+    "due_date": lambda tree, name: max(tree.dates(name), default=None),  # earlier: a cash discount, an instalment
+    "po_number": _order_number,
+    "discount": lambda tree, name: tree.money(name) or None,
+    "shipping": _shipping,
+    "currency": lambda tree, _name: tree.currency or None,
+    "iban": lambda tree, name: next(iter(_ibans(tree, name)), None),
+}
 
 
-def _freight(tree: Tree) -> Iterator[Decimal]:
-    yield from tree.numbers("freight")
-    for element in tree.elements("adjustment"):
-        amount = _adjustment(tree, element)
-        if amount > 0 and any(map(_FREIGHT.search, tree.texts("adjustment.reason", element))):
-            yield amount
-
-
-def _line_item(tree: Tree, row: Element) -> LineItem | None:
-    quantity, price, amount = (
-        tree.number("row.quantity", row),
-        tree.money("row.price", row),
-        tree.money("row.amount", row),
-    )
-    if tree.text("row.role", row) in ("GROUP", "INFORMATION") or not (quantity or price or amount):
-        return None  # a heading, a remark, or the sum of the rows below it
-    if price is not None and (per := tree.number("row.price_per", row)):
-        price = as_money(Decimal(f"{float(price / per):.12g}")) if per >= _CENT and per != 1 else price
-    adds_up = None
-    if quantity is not None and price is not None and amount is not None:
-        adjustments = sum(_adjustment(tree, element) for element in tree.elements("row.adjustment", row))
-        # The price itself may be rounded, at its last digit.
-        slack = _CENT + abs(quantity) * Decimal(5).scaleb(int(price.as_tuple().exponent) - 1)
-        adds_up = abs(quantity * price + adjustments - amount) <= slack
-    return LineItem(
-        description=tree.text("row.description", row),
-        quantity=quantity,
-        unit_price=price,
-        amount=amount,
-        product_code=tree.text("row.product_code", row),
-        tax_rate=tree.number("row.tax_rate", row),
-        confidence=1.0,
-        adds_up=adds_up,
-    )
+def _reader(name: str) -> _Reader:
+    """How a field is read: in its own way, in that of its kind, or else as text."""
+    return _READERS_BY_FIELD.get(name) or _READERS_BY_KIND.get(FIELDS[name].kind, Tree.text)

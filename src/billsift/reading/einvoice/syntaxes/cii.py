@@ -1,6 +1,10 @@
-"""Where each syntax keeps each value: paths without namespaces, best first, with | between them."""
+"""UN/CEFACT's Cross Industry Invoice: ZUGFeRD 1 and 2, Factur-X and XRechnung."""
 
-Syntax = dict[str, str]
+from xml.etree.ElementTree import Element
+
+from billsift.reading.einvoice import untdid
+from billsift.reading.einvoice.syntax import Syntax
+from billsift.reading.einvoice.tree import Paths, Sum
 
 # ZUGFeRD 1 has the structure of today's CII under other names.
 RENAMED = {
@@ -21,8 +25,8 @@ RENAMED = {
 _AGREEMENT = "SupplyChainTradeTransaction/ApplicableHeaderTradeAgreement"
 _SETTLEMENT = "SupplyChainTradeTransaction/ApplicableHeaderTradeSettlement"
 _SELLER = f"{_AGREEMENT}/SellerTradeParty"
-CII: Syntax = {
-    "type": "ExchangedDocument/TypeCode",
+_PATHS: Paths = {
+    "type": ("ExchangedDocument/TypeCode", lambda _tree: "380"),
     "test": "ExchangedDocumentContext/TestIndicator",
     "invoice_number": "ExchangedDocument/ID",
     "invoice_date": "ExchangedDocument/IssueDateTime",
@@ -30,14 +34,14 @@ CII: Syntax = {
     "payment_terms": f"{_SETTLEMENT}/SpecifiedTradePaymentTerms/Description",
     "po_number": f"{_AGREEMENT}/BuyerOrderReferencedDocument/IssuerAssignedID"
     f"|{_AGREEMENT}/BuyerOrderReferencedDocument/ID",
-    "currency": f"{_SETTLEMENT}/InvoiceCurrencyCode",
+    "currency": f"{_SETTLEMENT}/InvoiceCurrencyCode|{_SETTLEMENT}/Sums/GrandTotalAmount/@currencyID",
     "vendor_name": f"{_SELLER}/Name",
     "trading_name": f"{_SELLER}/SpecifiedLegalOrganization/TradingBusinessName",
     "customer_name": f"{_AGREEMENT}/BuyerTradeParty/Name",
     "vendor_tax_id": f"{_SELLER}/SpecifiedTaxRegistration/ID[@schemeID='VA']|{_SELLER}/SpecifiedTaxRegistration/ID",
     "iban": f"{_SETTLEMENT}/SpecifiedTradeSettlementPaymentMeans/PayeePartyCreditorFinancialAccount/IBANID",
     "total": f"{_SETTLEMENT}/Sums/GrandTotalAmount",
-    "tax": f"{_SETTLEMENT}/Sums/TaxTotalAmount",
+    "tax": Sum(f"{_SETTLEMENT}/Sums/TaxTotalAmount"),
     "subtotal": f"{_SETTLEMENT}/Sums/TaxBasisTotalAmount",
     "discount": f"{_SETTLEMENT}/Sums/AllowanceTotalAmount",
     "amount_due": f"{_SETTLEMENT}/Sums/DuePayableAmount",
@@ -45,20 +49,22 @@ CII: Syntax = {
     "charges_total": f"{_SETTLEMENT}/Sums/ChargeTotalAmount",
     "prepaid": f"{_SETTLEMENT}/Sums/TotalPrepaidAmount",
     "rounding": f"{_SETTLEMENT}/Sums/RoundingAmount",
-    "address": f"{_SELLER}/PostalTradeAddress",
+    "added_to_due": Sum(f"{_SETTLEMENT}/SpecifiedFinancialAdjustment/ActualAmount"),  # collected for third parties
+    "vendor_address": f"{_SELLER}/PostalTradeAddress",
     "address.lines": "LineOne|LineTwo|LineThree",
     "address.town": "PostcodeCode|CityName",
     "address.region": "CountrySubDivisionName|CountryID",
     "tax_line": f"{_SETTLEMENT}/ApplicableTradeTax",
     "tax_line.rate": "RateApplicablePercent",
     "tax_line.amount": "CalculatedAmount",
-    "freight": f"{_SETTLEMENT}/SpecifiedLogisticsServiceCharge/AppliedAmount",
+    "shipping": f"{_SETTLEMENT}/SpecifiedLogisticsServiceCharge/AppliedAmount",
     "adjustment": f"{_SETTLEMENT}/SpecifiedTradeAllowanceCharge",
     "adjustment.is_charge": "ChargeIndicator",
     "adjustment.amount": "ActualAmount",
     "adjustment.reason": "ReasonCode|Reason",
     "row": "SupplyChainTradeTransaction/IncludedSupplyChainTradeLineItem",
-    "row.role": "AssociatedDocumentLineDocument/LineStatusReasonCode",
+    "row.not_charged": "AssociatedDocumentLineDocument/LineStatusReasonCode[.='GROUP']"
+    "|AssociatedDocumentLineDocument/LineStatusReasonCode[.='INFORMATION']",
     "row.description": "SpecifiedTradeProduct/Name|SpecifiedTradeProduct/Description",
     "row.product_code": "SpecifiedTradeProduct/SellerAssignedID|SpecifiedTradeProduct/GlobalID",
     "row.quantity": "SpecifiedLineTradeDelivery/BilledQuantity",
@@ -69,49 +75,17 @@ CII: Syntax = {
     "row.adjustment": "SpecifiedLineTradeSettlement/SpecifiedTradeAllowanceCharge",
 }
 
-_SUPPLIER = "AccountingSupplierParty/Party"
-_CUSTOMER = "AccountingCustomerParty/Party"
-UBL: Syntax = {
-    "type": "InvoiceTypeCode|CreditNoteTypeCode",
-    "invoice_number": "ID",
-    "invoice_date": "IssueDate",
-    "due_date": "DueDate|PaymentMeans/PaymentDueDate|PaymentTerms/PaymentDueDate",
-    "payment_terms": "PaymentTerms/Note",
-    "po_number": "OrderReference/ID",
-    "currency": "DocumentCurrencyCode",
-    "vendor_name": f"{_SUPPLIER}/PartyLegalEntity/RegistrationName|{_SUPPLIER}/PartyName/Name",
-    "trading_name": f"{_SUPPLIER}/PartyName/Name",
-    "customer_name": f"{_CUSTOMER}/PartyLegalEntity/RegistrationName|{_CUSTOMER}/PartyName/Name",
-    "vendor_tax_id": f"{_SUPPLIER}/PartyTaxScheme/TaxScheme[ID='VAT']/../CompanyID"
-    f"|{_SUPPLIER}/PartyTaxScheme/CompanyID",
-    "iban": "PaymentMeans/PayeeFinancialAccount/ID",
-    "total": "LegalMonetaryTotal/TaxInclusiveAmount",
-    "tax": "TaxTotal/TaxAmount",
-    "subtotal": "LegalMonetaryTotal/TaxExclusiveAmount",
-    "discount": "LegalMonetaryTotal/AllowanceTotalAmount",
-    "amount_due": "LegalMonetaryTotal/PayableAmount",
-    "rows_total": "LegalMonetaryTotal/LineExtensionAmount",
-    "charges_total": "LegalMonetaryTotal/ChargeTotalAmount",
-    "prepaid": "LegalMonetaryTotal/PrepaidAmount",
-    "rounding": "LegalMonetaryTotal/PayableRoundingAmount",
-    "address": f"{_SUPPLIER}/PostalAddress",
-    "address.lines": "StreetName|BuildingNumber|AdditionalStreetName|AddressLine/Line",
-    "address.town": "PostalZone|CityName",
-    "address.region": "CountrySubentity|Country/IdentificationCode",
-    "tax_line": "TaxTotal/TaxSubtotal",
-    "tax_line.rate": "TaxCategory/Percent|Percent",
-    "tax_line.amount": "TaxAmount",
-    "adjustment": "AllowanceCharge",
-    "adjustment.is_charge": "ChargeIndicator",
-    "adjustment.amount": "Amount",
-    "adjustment.reason": "AllowanceChargeReasonCode|AllowanceChargeReason",
-    "row": "InvoiceLine|CreditNoteLine",
-    "row.description": "Item/Name|Item/Description",
-    "row.product_code": "Item/SellersItemIdentification/ID|Item/StandardItemIdentification/ID",
-    "row.quantity": "InvoicedQuantity|CreditedQuantity",
-    "row.price": "Price/PriceAmount",
-    "row.price_per": "Price/BaseQuantity",
-    "row.amount": "LineExtensionAmount",
-    "row.tax_rate": "Item/ClassifiedTaxCategory/Percent|TaxTotal/TaxSubtotal/TaxCategory/Percent",
-    "row.adjustment": "AllowanceCharge",
-}
+
+def _with_todays_names(root: Element) -> Element:
+    for element in root.iter():
+        element.tag = RENAMED.get(element.tag, element.tag)
+    return root
+
+
+SYNTAX = Syntax(
+    mark=rb"CrossIndustry(?:Invoice|Document)",
+    roots=("CrossIndustryInvoice", "CrossIndustryDocument"),
+    paths=_PATHS,
+    types=untdid.TYPES,
+    prepare=_with_todays_names,
+)
