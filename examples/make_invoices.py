@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from billsift.synth.samples import generate
+from billsift.synth import generate
 
 EXAMPLES = {
     "1-invoice": generate(32, language="en", kind="invoice"),
