@@ -1,4 +1,4 @@
-"""Print the model card's tables and draw its reliability plot.
+"""Print the tables of docs/accuracy.md and draw its reliability plot.
 
     python scripts/model_card.py RESULTS.jsonl LABELS... [--plot FILE]
 
