@@ -7,16 +7,17 @@ from typing import NamedTuple
 from billsift.fields import Value
 from billsift.invoice import Invoice
 from billsift.options import Company
-from billsift.values.names import LEGAL_FORMS, is_legal_form
+from billsift.values.identifiers import TAX_ID_SUFFIXES
+from billsift.values.names import LEGAL_FORMS, LONG_LEGAL_FORMS, NAME_FILLERS, is_legal_form
 from billsift.values.text import fold, letters
 
-LONG_LEGAL_FORMS = {"limited": "ltd", "incorporated": "inc", "corporation": "corp", "company": "co", "private": "pvt"}
-NAME_FILLERS = {"the", "and", "und", "et"}
 _LEGAL_FORMS = LEGAL_FORMS | set(LONG_LEGAL_FORMS.values())
 # Müller, Mueller and Muller are one name.
 _UMLAUT_E = re.compile(r"(?<=[aou])e")
 # A Swiss number starts with CHE, and may end in the abbreviation of its tax.
-_TAX_ID = re.compile(r"(?:(?P<prefix>che|[a-z]{2})(?=[a-z]{0,2}\d{7}))?(?P<number>.*?)(?:mwst|tva|iva)?")
+_TAX_ID = re.compile(
+    rf"(?:(?P<prefix>che|[a-z]{{2}})(?=[a-z]{{0,2}}\d{{7}}))?(?P<number>.*?)(?:{'|'.join(TAX_ID_SUFFIXES)})?"
+)
 # VAT prefixes that are not their country's code.
 _PREFIX_COUNTRIES = {"CHE": "CH", "EL": "GR", "XI": "GB"}
 

@@ -9,6 +9,7 @@ from functools import cache
 from billsift.errors import UnreadableError
 from billsift.fields import FIELDS, Value, to_text
 from billsift.invoice import FieldValue, Invoice, TaxLine
+from billsift.locales import words
 from billsift.reading.einvoice.meanings import Meaning, not_booked
 from billsift.reading.einvoice.payment_terms import read_terms, terms_text
 from billsift.reading.einvoice.rows import adjustment_amount, line_items
@@ -19,11 +20,10 @@ from billsift.reading.einvoice.xml_file import XmlDocument, count_invoices, find
 from billsift.reasons import CUT_OFF, MALFORMED, SIGN, TEST_INVOICE, Reason
 from billsift.values.amounts import as_money
 from billsift.values.identifiers import looks_like_iban
+from billsift.values.text import any_shape, fold
 
-_FREIGHT = re.compile(
-    r"^(?:FC|DL|SAA)$|(?i:freight|shipping|delivery|postage|transport|fracht|versand|porto|livraison|\bport\b"
-    r"|spedizione|env[ií]o|verzend|vracht|frete)"
-)
+_FREIGHT_CODES = {"FC", "DL", "SAA"}  # of UNTDID 7161
+_FREIGHT_WORD = any_shape(words("amounts.freight_shapes"))
 _NO_ORDER = {"na", "n/a", "-"}  # UBL demands an order number wherever the seller gives its own
 _MOST_ACCOUNTS = 20
 _QUOTED_CHARACTERS = 40
@@ -131,12 +131,16 @@ def _ibans(tree: Tree, name: str) -> list[str]:
     return list(filter(looks_like_iban, accounts))[:_MOST_ACCOUNTS]
 
 
+def _is_freight(reason: str) -> bool:
+    return reason in _FREIGHT_CODES or any(map(_FREIGHT_WORD.fullmatch, re.findall(r"\w+", fold(reason))))
+
+
 def _shipping(tree: Tree, name: str) -> Decimal | None:
     """What is stated as shipping, and the charges whose reason says that they are."""
     amounts = tree.numbers(name)
     for adjustment in tree.parts("adjustment"):
         amount = adjustment_amount(adjustment)
-        if amount > 0 and any(map(_FREIGHT.search, adjustment.texts("adjustment.reason"))):
+        if amount > 0 and any(map(_is_freight, adjustment.texts("adjustment.reason"))):
             amounts.append(amount)
     return as_money(sum(amounts, Decimal())) or None
 
