@@ -13,6 +13,7 @@ from reportlab.pdfbase.pdfmetrics import registerFont
 from reportlab.pdfbase.ttfonts import TTFont
 
 from billsift.document import Page, Word
+from billsift.extraction.extractor import Extractor
 from billsift.geometry import Box
 from billsift.options import Options
 from billsift.reading import cache
@@ -93,6 +94,21 @@ def test_a_logo_that_recurs_is_read_once(monkeypatch):
 def test_a_logo_is_not_read_where_the_text_names_the_issuer(footer, no_ocr):
     pages = read_document(pdf(logo(lambda canvas: canvas.drawString(60, 30, footer)), logo(), size=A4)).pages
     assert not any(page.used_ocr for page in pages)
+
+
+def test_a_logo_is_not_read_beside_a_name(no_ocr):
+    assert not page_of(pdf(logo(lambda canvas: canvas.drawString(300, 785, "Harbour Tool Works")), size=A4)).used_ocr
+
+
+def test_a_value_from_a_picture_has_the_source_ocr():
+    def old(canvas):
+        canvas.drawString(300, 270, "Total due")
+        canvas.drawString(405, 270, "898.59")
+
+    (invoice,) = Extractor().extract_document(
+        read_document(pdf(with_picture(lettering("998.59", (60, 16)), 395, 266, old), size=A4))
+    )
+    assert (str(invoice.total.value), invoice.total.source) == ("998.59", "ocr")
 
 
 def test_a_bank_is_not_taken_for_the_issuer():

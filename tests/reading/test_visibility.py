@@ -16,7 +16,8 @@ COVER = b" q 1 g" + BOX + b"f Q "
 ROUNDED = b" 95 92 m 165 92 l 170 92 170 116 165 116 c 95 116 l 90 116 90 92 95 92 c "
 PIXEL = b" q 70 0 0 18 95 95 cm BI /W 1 /H 1 /BPC 8 /CS /G /F /AHx ID %s> EI Q "
 STATES = b"""/ExtGState<</None<</ca 0>>/Half<</ca 0.4>>/Multiply<</BM/Multiply>>>>
-/Shading<</S<</ShadingType 2/ColorSpace/DeviceGray/Coords[0 0 320 0]/Function<</FunctionType 2/Domain[0 1]/N 1/C0[0]/C1[.3]>>>>>>"""
+/Shading<</S<</ShadingType 2/ColorSpace/DeviceGray/Coords[0 0 320 0]
+/Function<</FunctionType 2/Domain[0 1]/N 1/C0[0]/C1[.3]>>>>>>"""
 SHADING = b" q" + BOX + b"W n /S sh Q "
 
 HIDDEN = {

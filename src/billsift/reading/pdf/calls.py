@@ -17,7 +17,7 @@ import pypdfium2.raw as raw
 _ROWS = 8192
 _ROW_BYTES = 32  # the largest answer is a box of four doubles
 _SCRATCH = (ctypes.c_char * (_ROWS * _ROW_BYTES))()
-_BYTES = np.frombuffer(_SCRATCH, np.uint8).reshape(_ROWS, _ROW_BYTES)
+_BYTES = np.frombuffer(memoryview(_SCRATCH), np.uint8).reshape(_ROWS, _ROW_BYTES)
 # Pointers into each row, by the size and count of the numbers. They are kept, as making one costs as much as a call.
 _POINTERS: defaultdict[tuple[int, int], list[list[Any]]] = defaultdict(list)
 

@@ -28,6 +28,7 @@ _WORD_SEGMENTS = 60
 _SEGMENTS_A_SQUARE = 8  # in each square of a word's height; frames and rounded boxes have fewer
 _CELL = 4  # points
 _MOST_PIECES = 20_000
+_MOST_CLUSTERS = 300  # more become one
 _MOST_REGIONS = 12
 _SMALLEST_MARK = 40  # points along its longer side; less is an icon
 _WEB_ADDRESS = re.compile(r"(?:www\.|https?://(?:www\.)?)([\w-]+)\.")
@@ -73,7 +74,7 @@ def find_regions(
         if role != "correction" and (is_icon or weights[members].sum() < _WORD_SEGMENTS):
             continue
         is_logo = role == "letterhead" and width < _BAND_WIDTH * frame.width and height > 0.015 * frame.height
-        if is_logo and (box in skipped or _names_the_issuer(page)):
+        if is_logo and (box in skipped or _names_the_issuer(page) or _has_a_name_beside(box, page)):
             skipped.add(box)
         else:
             regions.append(Region(box, role))
@@ -97,21 +98,27 @@ def _clusters(boxes: np.ndarray, images: int) -> list[list[int]]:
     """Group the boxes that touch, as the strips of one image do, or stand as close as the letters of a line."""
     reach = np.minimum(boxes[:, 3] - boxes[:, 1], 30)[:, None] * (-0.7, -0.3, 0.7, 0.3)
     reach[:images] = (-1, -1, 1, 1)
-    grown = boxes + reach
-    bounds = np.empty((0, 4))
-    clusters: list[list[int]] = []
-    for index, box in enumerate(grown):
-        touches = (bounds[:, :2] <= box[2:]).all(1) & (bounds[:, 2:] >= box[:2]).all(1)
-        if len(clusters) >= 50 * _MOST_REGIONS:
-            touches[:] = True
-        merged = np.concatenate([bounds[touches], [box]])
-        bounds = np.concatenate([bounds[~touches], [[*merged[:, :2].min(0), *merged[:, 2:].max(0)]]])
-        joined = [clusters.pop(at) for at in touches.nonzero()[0][::-1]] or [[]]
-        for cluster in joined[1:]:
-            joined[0] += cluster
-        joined[0].append(index)
-        clusters.append(joined[0])
-    return clusters
+    clusters: list[tuple[Box, list[int]]] = []
+    for index, (left, top, right, bottom) in enumerate((boxes + reach).tolist()):
+        members, others = [index], []
+        is_crowded = len(clusters) > _MOST_CLUSTERS
+        for box, held in clusters:
+            if is_crowded or (box[1] <= bottom and top <= box[3] and box[0] <= right and left <= box[2]):
+                left, top, right, bottom = min(left, box[0]), min(top, box[1]), max(right, box[2]), max(bottom, box[3])
+                held += members
+                members = held
+            else:
+                others.append((box, held))
+        clusters = [*others, (Box(left, top, right, bottom), members)]
+    return [members for _, members in clusters]
+
+
+def _has_a_name_beside(logo: Box, page: Page) -> bool:
+    """Whether a name of several words is printed level with the logo, as in a letterhead."""
+    for line in lines_of(word for word in page.words if logo.top < (word.top + word.bottom) / 2 < logo.bottom):
+        if all(word.text.isalpha() for word in line) and sum(word.text.istitle() for word in line) >= 3:
+            return True
+    return False
 
 
 def _names_the_issuer(page: Page) -> bool:

@@ -47,13 +47,13 @@ def read_region(region: Region, page: Page, frame: Frame, engine: str) -> Readin
         colours, round(line_height * scale), engine, is_large=min(right - left, bottom - top) > 120
     )
 
-    def placed(edges: Sequence[float]) -> list[float]:
-        return [round(start + edge / scale, 2) for start, edge in zip(box[:2] * 2, edges, strict=True)]
+    def placed(edges: Sequence[float]) -> Box:
+        return Box(*(round(start + edge / scale, 2) for start, edge in zip(box[:2] * 2, edges, strict=True)))
 
     words = [
         Word(word.text, *placed(word[1:5]), min(word.confidence, 0.999), from_picture=True) for word in found.words
     ]
-    asides = [aside._replace(box=Box(*placed(aside.box))) for aside in found.asides]
+    asides = [aside._replace(box=placed(aside.box)) for aside in found.asides]
     if region.role != "correction":
         if words and np.median([word.bottom - word.top for word in words]) < 0.5 * line_height:
             return Reading()  # a thumbnail, or the label in a product's photo
