@@ -47,6 +47,8 @@ def invoice_row(invoice: Invoice) -> Row:
 
 def _booking_amounts(invoice: Invoice, amounts: list[Decimal | None]) -> list[Decimal | None]:
     """The rows of a credit note turn together, so that a fee among them keeps the opposite sign."""
+    if invoice.document_type == "other":
+        return [None] * len(amounts)
     if invoice.document_type == "credit_note" and sum(filter(None, amounts)) > 0:
         return [amount and -amount for amount in amounts]
     return amounts
