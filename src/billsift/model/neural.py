@@ -86,10 +86,10 @@ class NeuralModel:
         networks: list[Arrays] = [{} for _ in range(header["networks"])]
         for key, array in arrays.items():
             index, name = key.split(".")
-            networks[int(index)][name] = array if name == "embedding" else array.astype(np.float32)
+            networks[int(index)][name] = array.astype(np.float32)
         for weights in networks:
             if "embedding_steps" in weights:
-                weights["embedding"] = weights["embedding"] * weights.pop("embedding_steps")
+                weights["embedding"] *= weights.pop("embedding_steps")
         outputs = FORMAT_1_OUTPUTS if header["version"] == 1 else header["outputs"]
         choices = header["choices"] if "choices" in header else {"vendor_name": header["vendor_weights"]}
         return cls(

@@ -19,7 +19,7 @@ from billsift.training.descent import BATCH_SIZE, descend, initial_weights
 from billsift.training.examples import Example, build_example
 
 MIN_LAYOUTS = 4  # that a text feature must occur in, to enter the vocabulary
-VOCABULARY_SIZE = 20_000
+VOCABULARY_SIZE = 36_000
 FRESH_RATE = 3e-3  # the peak learning rate when training from nothing
 ADAPTING_RATE = 7e-4
 ADAPTING_EPOCHS = 6
