@@ -6,12 +6,10 @@ from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
 from billsift.candidates.invoice_context import InvoiceContext
 from billsift.candidates.page_layout import PageLayout
 from billsift.document import Page
+from billsift.extraction.decoding.choices import Choice
 from billsift.extraction.decoding.hypotheses import Hypothesis, field_hypotheses
 from billsift.extraction.decoding.joint import decode
 from billsift.extraction.fields.address import whole_address
@@ -19,7 +17,7 @@ from billsift.extraction.fields.currency import currency_hypotheses
 from billsift.extraction.fields.document_type import document_types, titled_types
 from billsift.extraction.fields.line_items import find_line_items
 from billsift.extraction.fields.tax_lines import tax_lines
-from billsift.extraction.fields.vendor import reweigh, vendor_features, without_company
+from billsift.extraction.fields.vendor import vendor_choice, without_company
 from billsift.features.bag import invoice_bag, page_bag
 from billsift.fields import Value
 from billsift.invoice import Check, LineItem, TaxLine, Terms
@@ -32,7 +30,7 @@ from billsift.validation.checks import rows_sum, run_checks
 from billsift.values.amounts import as_money
 from billsift.values.terms import parse_terms
 
-_KNOWN_VALUE = 0.9999  # the probability of a value that lessons know of the issuer
+_KNOWN_VALUE_PROBABILITY = 0.9999  # of a value that lessons know of the issuer
 
 
 class ScoredPage(NamedTuple):
@@ -42,6 +40,8 @@ class ScoredPage(NamedTuple):
 
 @dataclass
 class Analysis:
+    """The scores and hypotheses of one invoice, each field's likeliest first."""
+
     context: InvoiceContext
     scores: Scores
     ranked: dict[str, list[Hypothesis]]  # by the scorer alone
@@ -49,9 +49,7 @@ class Analysis:
     line_items: tuple[LineItem, ...]
     tax_lines: tuple[TaxLine, ...]
     titles: set[str]  # the kinds of document that the title names
-    vendors: tuple[
-        list[Hypothesis], NDArray[np.float64]
-    ]  # the names before they were weighed again, with their features
+    choices: dict[str, Choice]  # the learned choices that were made, by field
 
     @cached_property
     def values(self) -> dict[str, Value | None]:
@@ -88,10 +86,14 @@ def _with_known(hypotheses: list[Hypothesis], known: KnownValue | None) -> list[
     """Put first a value that lessons know of this issuer."""
     if known is None:
         return hypotheses
-    taught = Hypothesis(known.value, _KNOWN_VALUE, known.places, known.derived)
+    taught = Hypothesis(known.value, _KNOWN_VALUE_PROBABILITY, known.places, known.derived)
     same = next((hypothesis for hypothesis in hypotheses if hypothesis.value == known.value), taught)
-    rest = [replace(o, probability=o.probability * (1 - _KNOWN_VALUE)) for o in hypotheses if o is not same]
-    return [replace(same, probability=max(same.probability, _KNOWN_VALUE)), *rest]
+    rest = [
+        replace(other, probability=other.probability * (1 - _KNOWN_VALUE_PROBABILITY))
+        for other in hypotheses
+        if other is not same
+    ]
+    return [replace(same, probability=max(same.probability, _KNOWN_VALUE_PROBABILITY)), *rest]
 
 
 def analyse(model: NeuralModel, pages: Sequence[ScoredPage], options: Options, lessons: Lessons) -> Analysis | None:
@@ -107,8 +109,8 @@ def analyse(model: NeuralModel, pages: Sequence[ScoredPage], options: Options, l
     known = applied.known_values(context, scores)
 
     ranked = field_hypotheses(context, scores)
-    vendors = ranked["vendor_name"], vendor_features(context, bag.numbers, ranked)
-    ranked["vendor_name"] = reweigh(*vendors, model.calibration.vendor_weights)
+    choices = {"vendor_name": vendor_choice(context, bag.numbers, ranked)}
+    ranked["vendor_name"] = choices["vendor_name"].weighed(model.calibration.choices.get("vendor_name", {}))
     ranked = {field: _with_known(hypotheses, known.get(field)) for field, hypotheses in ranked.items()}
     for field in ("vendor_name", "vendor_tax_id"):
         ranked[field] = without_company(ranked[field], field, options.settings.company)
@@ -122,4 +124,4 @@ def analyse(model: NeuralModel, pages: Sequence[ScoredPage], options: Options, l
     titles = titled_types(layouts[0])
     decoded["document_type"] = document_types(scores, titles, decoded["total"][0].value)
     taxes = tax_lines(context, scores, decoded["tax"][0])
-    return Analysis(context, scores, ranked, decoded, items, taxes, titles, vendors)
+    return Analysis(context, scores, ranked, decoded, items, taxes, titles, choices)
