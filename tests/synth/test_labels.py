@@ -143,5 +143,5 @@ def test_running_text_labels_no_reference_or_term(language):
     topics = ("legal", "remittance", "promotion", "message", "about_", "item_", "detail_")
     for key, entries in word_lists(language).items():
         for entry in entries if key.startswith(topics) else ():
-            draft.say(entry).encode("cp1252")
+            draft.say(entry)
     assert set(draft.readings) <= {"currency", "vendor_name"}

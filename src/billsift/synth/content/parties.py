@@ -32,11 +32,10 @@ def _faker(locale: str) -> Faker:
 
 
 def invent(template: str, country: Country, rng: Random) -> str:
-    """Fill Faker's `{{name}}` fields from `rng`, in letters that the standard PDF fonts have."""
+    """Fill Faker's `{{name}}` fields from `rng`."""
     fake = _faker(country.locale)
     fake.seed_instance(rng.getrandbits(32))
-    text = " ".join(fake.parse(template).split())
-    return text.encode("cp1252", "ignore").decode("cp1252")
+    return " ".join(fake.parse(template).split())
 
 
 def person(country: Country, rng: Random) -> str:

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from reportlab.pdfbase.pdfmetrics import stringWidth
 
+from billsift.synth.drawing.fonts import standard_letters
+
 Colour = tuple[float, float, float]
 BLACK: Colour = (0, 0, 0)
 WHITE: Colour = (1, 1, 1)
@@ -15,7 +17,7 @@ BOLD = {"Helvetica": "Helvetica-Bold", "Times-Roman": "Times-Bold", "Courier": "
 
 @lru_cache(maxsize=1 << 15)
 def _unit_width(word: str, font: str) -> float:
-    return float(stringWidth(word, font, 1))
+    return float(stringWidth(standard_letters(word), font, 1))
 
 
 class Pen(NamedTuple):

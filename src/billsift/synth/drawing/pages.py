@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from io import BytesIO
 
+from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.pdfgen.canvas import Canvas
 
 from billsift.synth.drawing.blocks import Block, Shape, Text
+from billsift.synth.drawing.fonts import embedded_font, is_standard
 
 
 class Pages:
@@ -42,19 +44,22 @@ class Pages:
     def pdf(self, rule_grey: float = 0) -> bytes:
         output = BytesIO()
         canvas = Canvas(output, pagesize=self.size, invariant=True, pageCompression=False)
+        marks = [mark for sheet in self.sheets for _, _, mark in sheet.marks()]
+        embeds = not all(is_standard(mark.text) for mark in marks if isinstance(mark, Text))
         for sheet in self.sheets:
             canvas.setLineWidth(0.6)
             canvas.setStrokeGray(rule_grey)
-            self._draw(canvas, sheet)
+            self._draw(canvas, sheet, embeds)
             canvas.showPage()
         canvas.save()
         return output.getvalue()
 
-    def _draw(self, canvas: Canvas, sheet: Block) -> None:
+    def _draw(self, canvas: Canvas, sheet: Block, embeds: bool) -> None:
         text, pen = canvas.beginText(), None
         for x, top, mark in sheet.marks():
             y = self.size[1] - top
             if isinstance(mark, Text):
+                mark = _in_embedded_font(mark) if embeds else mark
                 if pen is None or mark.pen[:2] != pen[:2]:
                     text.setFont(mark.pen.font, round(mark.pen.size, 2))
                 if pen is None or mark.pen[2:4] != pen[2:4]:
@@ -66,6 +71,13 @@ class Pages:
             else:
                 canvas.addLiteral(_shape_operators(x, y, mark))
         canvas.drawText(text)
+
+
+def _in_embedded_font(mark: Text) -> Text:
+    """The same text at the same width, in a font that has all Latin letters."""
+    font = embedded_font("Bold" in mark.pen.font)
+    stretch = mark.pen.width(mark.text) / stringWidth(mark.text, font, mark.pen.size)
+    return Text(mark.text, mark.pen._replace(font=font, stretch=round(stretch, 3)))
 
 
 def _shape_operators(x: float, y: float, shape: Shape) -> str:
