@@ -36,13 +36,16 @@ def readings(label):
 
 
 def labelled(documents):
-    return [(draft, draft.fields(), page_text(pages)) for draft, pages in documents if draft.kind != "other"]
+    found = [(draft, draft.fields(), page_text(pages)) for draft, pages in documents]
+    return [(draft, fields, text) for draft, fields, text in found if "total" in fields]
 
 
 def test_text_labels_are_printed(documents):
     names = ("invoice_number", "po_number", "payment_terms", "vendor_name", "customer_name", "vendor_address")
+    identifiers = ("vendor_tax_id", "customer_tax_id", "iban", "payment_reference")
     for draft, fields, text in labelled(documents):
-        values = [value for name in (*names, "vendor_tax_id", "iban") for value in readings(fields[name])]
+        values = [value for name in (*names, *identifiers) for value in readings(fields[name])]
+        values += readings(fields["bank_account"])[:1]
         values += [item["description"] for item in fields["line_items"]]
         page = squeezed(text)
         assert [value for value in values if squeezed(value) not in page] == [], draft.habits.seed
@@ -53,9 +56,10 @@ def test_text_labels_are_printed(documents):
 
 def test_amounts_and_dates_are_printed(documents):
     for draft, fields, text in labelled(documents):
-        names = ("total", "subtotal", "amount_due", "discount", "shipping")
+        names = ("subtotal", "amount_due", "discount", "shipping", *["total"] * (not draft.carries_balance))
         amounts = [value for name in names for value in readings(fields[name])]
         amounts += [row["amount"] for row in fields["line_items"] + fields["tax_lines"]]
+        amounts += [row["base"] for row in fields["tax_lines"] if row["base"]]
         for amount in amounts:
             assert draft.spelling.figure(Decimal(amount)) in text, (draft.habits.seed, amount)
         if fields["tax"] and draft.spelling.figure(Decimal(fields["tax"])) not in text:
@@ -69,7 +73,7 @@ def test_what_is_unlabelled_is_not_printed(documents):
     for draft, fields, text in labelled(documents):
         if fields["po_number"] is None and len(draft.po) > 6:
             assert draft.po not in text
-        if fields["currency"] is None:
+        if fields["currency"] == {"any": [None, draft.country.currency]}:
             assert not re.search(r"[$€£¥]", text), draft.habits.seed
 
 
@@ -80,7 +84,7 @@ def test_a_few_issuers_are_not_named(documents):
 
 
 def test_ibans_are_valid(documents):
-    numbers = [fields["iban"] for _, fields, _ in labelled(documents) if fields["iban"]]
+    numbers = [number for _, fields, _ in labelled(documents) for number in readings(fields["iban"])]
     assert len(numbers) > 50
     assert all(iban.is_valid(number) for number in numbers)
 

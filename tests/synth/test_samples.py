@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 import sys
 from io import BytesIO
@@ -9,6 +10,7 @@ import pytest
 from PIL import Image
 
 from billsift.cli.main import main
+from billsift.locales import FOLDER
 from billsift.synth import KINDS, generate, write_samples
 from billsift.synth.content.vocabulary import LANGUAGES, word_lists
 
@@ -45,7 +47,9 @@ def test_languages_have_the_same_lists():
     english_only = {"mdy", "dmy_en", "in_words", "company_number", "bank_plain", "till_due", "quality", "task"}
     english_only |= {"topic", "heading_word", "status", "virtue", "motto_verb", "aim", "doing", "id_tail", "premises"}
     optional = ("extra_", "about_", "detail_")
-    needed = {key for key in word_lists("en") if "@" not in key and not key.startswith(optional)} - english_only
+    required = (FOLDER / "en" / "generator.txt").read_text(encoding="utf-8").partition("from here on is optional")[0]
+    needed = {key for key in re.findall(r"^(\w+) = ", required, re.MULTILINE) if not key.startswith(optional)}
+    needed -= english_only
     for language in LANGUAGES:
         assert needed <= (word_lists("common") | word_lists(language)).keys(), language
 

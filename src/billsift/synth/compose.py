@@ -4,11 +4,15 @@ from billsift.synth.draft import Draft
 from billsift.synth.drawing.blocks import Block, line, paragraph, stack
 from billsift.synth.drawing.pages import Pages
 from billsift.synth.sections import closing
+from billsift.synth.sections.addresses import seller_block
 from billsift.synth.sections.asides import aside, third_party
 from billsift.synth.sections.columns import item_label
 from billsift.synth.sections.footings import footing
 from billsift.synth.sections.heading import Heading
+from billsift.synth.sections.marks import currency_statement, explanations, mark
 from billsift.synth.sections.notices import notices, sentences
+from billsift.synth.sections.pairs import listed
+from billsift.synth.sections.payment import payment_block, redirection
 from billsift.synth.sections.references import References
 from billsift.synth.sections.summaries import afterthoughts, has_tax_summary, other_figures, simple_table, tax_summary
 from billsift.synth.sections.table import Table
@@ -27,6 +31,8 @@ def compose(draft: Draft) -> Pages:
     named_in = "head" if heading.has_vendor else habits.weigh("named in", {"footer": 45, "imprint": 25, "remark": 30})
     if draft.anonymous or (draft.named_once and "logo" in heading.parts and not habits.has("picture logo", 0.25)):
         named_in = "head"
+    if not draft.seller_heads_page and named_in == "remark":
+        named_in = "footer"
     footer = closing.imprint(draft, width, named_in == "imprint")
     if named_in == "footer" or (named_in == "head" and not draft.named_once):
         footer = stack([closing.footer(draft, width, names_vendor=named_in == "footer"), footer], 2)
@@ -37,8 +43,15 @@ def compose(draft: Draft) -> Pages:
         pen = habits.pick("serial pen", [draft.theme.body, draft.theme.display.scaled(1.4)])
         pages.put(line(draft.phrase("loose_number"), pen, width, habits.favour("corner", ["right", "left"])), 4)
     pages.put(aside(draft, "top aside", width, "any", 0.08), 4)
+    pages.put(mark(draft, "top", width), 4)
     for row in heading.rows(width):
         pages.put(row, gap)
+    if draft.variant == "marketplace" and "from" not in heading.parts:
+        pages.put(seller_block(draft, width), gap)
+    payment_first = references.date_in == "payment block" or habits.has("payment block first", 0.3)
+    if draft.has_payment_block and payment_first:
+        pages.put(payment_block(draft, references, width), gap)
+    _notes_at(draft, pages, "above items")
     if habits.has("stamped above", 0.2 if draft.typed else 0.015):
         pages.put(closing.stamp(draft, width), 4)
     pages.put(notices(draft, "opening notice", width, 0.08), gap * 0.7)
@@ -51,10 +64,21 @@ def compose(draft: Draft) -> Pages:
         pages.put(closing.payment_notes(draft, references, width), gap)
     elif draft.subject != "letter":
         _charges(draft, references, pages)
+    _notes_at(draft, pages, "below sums")
+    if draft.has_payment_block and not payment_first:
+        pages.put(payment_block(draft, references, width), gap)
+    redirected_first = habits.has("redirection first", 0.5)
+    if redirected_first:
+        pages.put(redirection(draft, width), gap * 0.6)
     if named_in == "remark":
         pages.put(paragraph(draft.phrase("names_vendor").replace(";", "\n"), draft.theme.body, width), gap * 0.6)
     for block in closing.remarks(draft, width):
         pages.put(block, gap * 0.6)
+    if not redirected_first:
+        pages.put(redirection(draft, width), gap * 0.6)
+    if references.date_in == "end":
+        pages.put(paragraph(draft.phrase("closing_date"), draft.theme.body, width), gap * 0.6)
+    _notes_at(draft, pages, "end")
     pages.put(third_party(draft, width), gap * 0.6)
     pages.put(aside(draft, "closing aside", width, "any", 0.15), gap * 0.6)
     pages.put(notices(draft, "closing notice", width, 0.33), gap * 0.6)
@@ -69,6 +93,13 @@ def compose(draft: Draft) -> Pages:
         closing.breakdown(draft, pages)
     _finish_sheets(draft, pages, footer, footer_top)
     return pages
+
+
+def _notes_at(draft: Draft, pages: Pages, place: str) -> None:
+    pages.put(mark(draft, place, pages.width), 5)
+    pages.put(explanations(draft, place, pages.width), 5)
+    if place == "below sums" or (place == "above items" and draft.habits.has("currency above items", 0.2)):
+        pages.put(currency_statement(draft, pages.width), 5)
 
 
 def _running_head(draft: Draft, references: References, width: float) -> Block:
@@ -90,8 +121,9 @@ def _introduction(draft: Draft, references: References, width: float) -> Block:
         blocks.append(line(draft.phrase("headline"), pen.bold().scaled(1.4), width))
     if habits.has("subject line", 0.14):
         blocks.append(paragraph(draft.phrase("subject_line"), pen.bold(habits.has("bold subject", 0.5)), width))
-    if draft.subject in ("letter", "reminder") or habits.has(
-        "introduction", 0.45 if draft.country.language == "de" or draft.trade == "fees" else 0.1
+    if draft.subject in ("letter", "reminder") or (
+        draft.variant != "reminder"
+        and habits.has("introduction", 0.45 if draft.country.language == "de" or draft.trade == "fees" else 0.1)
     ):
         if habits.has("salutation", 0.5):
             blocks.append(paragraph(draft.phrase("salutation"), pen, width))
@@ -145,12 +177,15 @@ def _charges(draft: Draft, references: References, pages: Pages) -> None:
     if draft.ledger.ends_with_column_sums:
         table.put(pages)
         pages.y += theme.gap
+        if table.never_sums_tax:
+            total = (draft.caption("total_of"), draft.money(draft.ledger.total, "total"))
+            pages.put(listed(draft, "totals", [total], width, "right", [0]), theme.gap)
         for text in afterthoughts(draft):
             pages.put(paragraph(text, theme.body, width), 4)
         pages.put(closing.payment_notes(draft, references, width), theme.gap)
         return
-    sums, free = footing(draft, width), 0.0
-    totals = None if sums.height else Totals(draft)
+    sums, free = Block() if table.has_tax_rows else footing(draft, width), 0.0
+    totals = None if sums.height else Totals(draft, tax_in_table=table.has_tax_rows)
     inner = []
     if totals and habits.has("sums in table", 0.35 if draft.country.code == "IN" else 0.06):
         inner = totals.pairs

@@ -9,6 +9,7 @@ from billsift.synth.drawing.pages import Pages
 from billsift.synth.sections.addresses import vendor_details
 from billsift.synth.sections.asides import aside_text
 from billsift.synth.sections.columns import describe, item_label
+from billsift.synth.sections.marks import currency_statement
 from billsift.synth.sections.pairs import Pair, with_colon
 from billsift.synth.sections.summaries import tax_summary
 from billsift.synth.sections.totals import Totals
@@ -27,16 +28,18 @@ class Receipt:
         draft, habits = self.draft, self.habits
         head, references, items = self._head(), self._references(), self._items()
         totals = Totals(draft)
-        self._tender(totals)
+        by_card = self._tender(totals)
         sums = stack(self._sum_row(pair, index in totals.strong) for index, pair in enumerate(totals.pairs))
         summary = tax_summary(draft, self.width, self.pen)
         notes = dict.fromkeys(draft.choose("till_note", n) for n in range(3) if habits.has(f"till note {n}", 0.7))
         thanks = stack(paragraph(draft.say(note), self.pen, self.width, "centre") for note in notes)
+        thanks = stack([currency_statement(draft, self.width), thanks])
         parts = (
             [head, items, sums, summary, references]
             if habits.has("references last", 0.28)
             else [head, references, items, sums, summary]
         )
+        parts.append(self._card_slip() if by_card else Block())
         divider = line(self.divider * int(self.width / self.pen.width(self.divider or " ")), self.pen, self.width)
         body = stack([*(stack([part, divider]) for part in parts if part.height), thanks])
         pages = Pages((self.width + 28, body.height + 70), 14, 24)
@@ -50,10 +53,29 @@ class Receipt:
         lines = [draft.address(), *vendor_details(draft, "head")]
         if draft.country.code in ("MY", "SG") and self.habits.has("company number", 0.7):
             lines.insert(0, draft.own("company_number"))
+        if draft.does("till_store", 0.3):
+            lines.insert(self.habits.pick("store place", [0, 0, len(lines)]), draft.own("till_store"))
+        by_brand = draft.trades_as or self.habits.has("brand on till", 0.25)
+        if by_brand and draft.vendor.brand != draft.vendor.name and self.habits.has("legal name on till", 0.5):
+            legal_name = draft.vendor_line() + draft.say(" (<%#####>-<?>)") * self.habits.has("number by name", 0.25)
+            lines.insert(self.habits.pick("legal name place", [0, 0, len(lines)]), legal_name)
+        heading = "{vendor}"
+        if by_brand:
+            heading = self.habits.pick("outlet name", ["{brand}", "{brand}", "{brand}", "{brand} - {home}"])
         blocks = [
-            paragraph(draft.say("{vendor}"), name, self.width, align),
+            paragraph(draft.say(heading), name, self.width, align),
             paragraph("\n".join(lines), pen, self.width, align),
         ]
+        if draft.does("motto", 0.15):
+            blocks.insert(1, paragraph(draft.own("motto"), pen, self.width, align))
+        if draft.does("till_welcome", 0.15):
+            blocks.insert(
+                0, line(draft.phrase("till_welcome"), self.habits.pick("welcome", [pen, name]), self.width, align)
+            )
+        if self.habits.has("text above the name", 0.12):
+            # An offer, or the name that someone wrote on the receipt to claim it.
+            text = draft.say(self.habits.pick("text above", ["{promotion}", "{person}", "{till_note}"]))
+            blocks.insert(0, paragraph(text, self.habits.pick("pen above", [pen, name]), self.width, align))
         if self.habits.has("till aside", 0.2):
             slogan = line(
                 aside_text(draft, "till aside"), self.habits.pick("aside pen", [pen, name]), self.width, align
@@ -71,6 +93,8 @@ class Receipt:
     def _references(self) -> Block:
         draft, habits = self.draft, self.habits
         when = habits.favour("till date", ["{date} {time}", "{date}", "{date}  {time}", "{time} {date}"])
+        if habits.has("date among numbers", 0.12):
+            when = draft.choose("till_date_line")
         templates = {"date": (draft.choose("till_date") if habits.has("date caption", 0.55) else "", when)}
         if habits.has("till number", 0.8):
             templates["number"] = (draft.choose("till_number"), "{number}")
@@ -142,9 +166,24 @@ class Receipt:
         draft.line_items.append(item_label(text, item, shown, code))
         return block
 
-    def _tender(self, totals: Totals) -> None:
+    def _card_slip(self) -> Block:
+        draft = self.draft
+        if not self.habits.has("card slip", 0.55):
+            return Block()
+        amount = draft.fill("{sum_caption}  {total}")
+        text = draft.phrase("card_slip", card_amount=amount).replace(";", "\n")
+        return paragraph(text, self.pen, self.width, self.habits.pick("slip side", ["left", "left", "centre"]))
+
+    def _tender(self, totals: Totals) -> bool:
+        """Add how the customer paid, and return whether it was by card."""
         draft, total = self.draft, self.draft.ledger.total
-        if draft.rng.random() < 0.65:
+        by_card = draft.rng.random() < (0.3 if draft.country.code == "MY" else 0.55)
+        if not by_card:
+            rounded = draft.ledger.cents(Decimal(round(total * 20)) / 20)
+            if rounded != total and draft.country.code != "MY" and self.habits.has("rounds cash", 0.2):
+                # Only the coins are rounded; the total stays as printed.
+                totals.add("rounding", rounded - total)
+                total = rounded
             note = draft.rng.choice([1, 5, 10, 10, 50, 100])
             given = total if draft.rng.random() < 0.2 else Decimal((int(total) // note + 1) * note)
             totals.add("cash", given)
@@ -155,6 +194,7 @@ class Receipt:
                 totals.add("change", Decimal(0))
         if self.habits.has("savings", 0.1):
             totals.add("savings", total / draft.rng.randint(5, 20))
+        return by_card
 
     def _sum_row(self, pair: Pair, strong: bool) -> Block:
         pen = self.pen.bold(strong).scaled(self.habits.pick("till emphasis", [1, 1, 1.25]) if strong else 1)

@@ -12,13 +12,14 @@ from typing import Any
 
 from billsift.synth.compose import compose
 from billsift.synth.content.habits import Habits
-from billsift.synth.content.vocabulary import LANGUAGES, countries
+from billsift.synth.content.vocabulary import LANGUAGES, countries, in_second_language
 from billsift.synth.draft import Draft
 from billsift.synth.drawing.pages import Pages
 from billsift.synth.receipt import Receipt
 
-KINDS = {"invoice": 78, "receipt": 10, "credit_note": 6, "other": 6}
-_MORE_TILLS = {"MY": 22, "SG": 3}
+KINDS = {"invoice": 73, "receipt": 11, "credit_note": 6, "other": 10}
+_MORE_TILLS = {"MY": 16, "SG": 3, "AU": 3, "CA": 4, "BE": 4}
+_SECOND_LANGUAGE_SHARE = 0.3
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ def lay_out(
     *,
     vendor_seed: int | None = None,
     odd_captions: bool = False,
+    unseen_captions: bool = False,
     rows: int | None = None,
     language: str | None = None,
     kind: str | None = None,
@@ -52,8 +54,12 @@ def lay_out(
         if language in (None, country.language)
     }
     country = countries()[habits.weigh("country", shares)]
+    if language is None and not odd_captions and habits.has("second language", _SECOND_LANGUAGE_SHARE):
+        country = in_second_language(country)
     rng = Random(f"document {seed} {habits.seed}")
-    draft = Draft(rng, habits, country, kind=kind, rows=rows, odd_captions=odd_captions)
+    draft = Draft(
+        rng, habits, country, kind=kind, rows=rows, odd_captions=odd_captions, unseen_captions=unseen_captions
+    )
     return draft, Receipt(draft).pages() if draft.till else compose(draft)
 
 
@@ -63,6 +69,7 @@ def generate(
     vendor_seed: int | None = None,
     scan: bool = False,
     odd_captions: bool = False,
+    unseen_captions: bool = False,
     rows: int | None = None,
     language: str | None = None,
     kind: str | None = None,
@@ -71,9 +78,16 @@ def generate(
 
     Samples with one `vendor_seed` share their issuer, captions and layout. With `vendor_seed`, `rows` or
     `odd_captions` the default `kind` is an invoice; otherwise it is drawn from `KINDS`.
+    `unseen_captions` replaces some captions by ones that no other sample has, for measuring confidence.
     """
     draft, pages = lay_out(
-        seed, vendor_seed=vendor_seed, odd_captions=odd_captions, rows=rows, language=language, kind=kind
+        seed,
+        vendor_seed=vendor_seed,
+        odd_captions=odd_captions,
+        unseen_captions=unseen_captions,
+        rows=rows,
+        language=language,
+        kind=kind,
     )
     data, suffix = pages.pdf(draft.theme.rule_grey), ".pdf"
     if scan:
@@ -93,9 +107,9 @@ def generate(
     return Sample(data, suffix, label)
 
 
-def _write_one(folder: Path, seed: int, scan_share: float, index: int) -> str:
+def _write_one(folder: Path, seed: int, scan_share: float, unseen_captions: bool, index: int) -> str:
     rng = Random(f"sample {seed} {index}")
-    sample = generate(rng.getrandbits(48), scan=rng.random() < scan_share)
+    sample = generate(rng.getrandbits(48), scan=rng.random() < scan_share, unseen_captions=unseen_captions)
     name = f"synth-{seed}-{index:06}{sample.suffix}"
     (folder / name).write_bytes(sample.data)
     return json.dumps(sample.label | {"file": name}, ensure_ascii=False)
@@ -107,13 +121,14 @@ def write_samples(
     *,
     seed: int = 0,
     scan_share: float = 0.15,
+    unseen_captions: bool = False,
     workers: int = 1,
     progress: Callable[[int], object] | None = None,
 ) -> Path:
     """Write `count` files and return the path of their `labels.jsonl`. `progress` is told how many are done."""
     folder = Path(folder)
     folder.mkdir(parents=True, exist_ok=True)
-    labels, write = folder / "labels.jsonl", partial(_write_one, folder, seed, scan_share)
+    labels, write = folder / "labels.jsonl", partial(_write_one, folder, seed, scan_share, unseen_captions)
     if labels.exists() and not _is_generated(labels):
         raise FileExistsError(f"{labels} holds labels that were not generated; choose another folder")
     with labels.open("w", encoding="utf-8", newline="\n") as output, ExitStack() as stack:

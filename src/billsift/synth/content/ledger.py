@@ -64,11 +64,15 @@ class Ledger:
         self.ends_with_column_sums = (
             self.taxed
             and not (self.inclusive or brokered or kind in ("receipt", "other"))
-            and habits.has("ends with column sums", {"IN": 0.25, "US": 0.02}.get(country.code, 0.05))
+            and habits.has("ends with column sums", {"IN": 0.25, "US": 0.03}.get(country.code, 0.065))
         )
         bare = lone or self.ends_with_column_sums
         self._first = ZERO
         self.items = [self._item(index) for index in range(rows)]
+        if lone:
+            # All that can follow a lone amount is a reminder's small fees.
+            fees = [self.cents(Decimal(rng.randint(1, 16)) * Decimal("2.5")) for _ in self.items[1:]]
+            self.items[1:] = [Item(Decimal(1), fee, ZERO, fee, ZERO, ZERO) for fee in fees]
         self.goods = sum((item.amount for item in self.items), ZERO)
         extras = self.sign > 0 and self.goods > 0 and not bare
         self.discount_rate = Decimal(15 if brokered else rng.choice([2, 3, 5, 5, 10, 10, 15, 20]))
@@ -86,6 +90,7 @@ class Ledger:
         self.net = charged - self.tax if self.inclusive else charged
         self.unrounded = self.net + self.tax
         shares = {"IN": 0.6, "CH": 0.5, "MY": 0.75, "AU": 0.3 * till, "SG": 0.4 * till}
+        shares |= dict.fromkeys(("CA", "BE", "NL"), 0.2 if till else 0.015)
         self.rounds = places == 2 and not bare and habits.has("rounding", shares.get(country.code, 0.015))
         if self.rounds:
             coin = Decimal(1 if country.code == "IN" else "0.05")
@@ -125,6 +130,8 @@ class Ledger:
             quantity, price = Decimal(rng.randint(20, 2500)), Decimal(rng.randint(11, 999)).scaleb(-rng.choice([3, 4]))
         if index > 1 and self.sign > 0 and rng.random() < 0.025:
             quantity, price = Decimal(1), -self.cents(self._first / 10)
+        if index and self._step < 1 and habits.has("small change", 0.05) and rng.random() < 0.5:
+            quantity, price = Decimal(1), self.cents(Decimal(rng.randint(5, 99)) / 100)
         if index and rng.random() < (0.3 if habits.has("free rows", 0.06) else 0.015):
             price = self.cents(ZERO)
         if self.sign < 0:
@@ -168,6 +175,11 @@ class Ledger:
             local = habits.pick("local tax", seconds)
             return [(first, rate - 1), (local, Decimal(1))]
         return [(self.tax_name, rate)]
+
+    def carry(self, earlier: Decimal, paid: Decimal) -> None:
+        """Bring an earlier balance forward, of which `paid` has been paid."""
+        self.settlement, self.earlier, self.paid, self.withheld = "earlier", earlier, paid, ZERO
+        self.due = self.total + earlier - paid
 
     def _settle(self, payable: bool) -> None:
         """What stands between the total and the amount due."""

@@ -55,15 +55,23 @@ def _wordmark(words: Vocabulary, coined: str, rng: Random) -> str:
     return rng.choice([*marks, f"{initials} {second}", coined + rng.choice(words["name_word"])])
 
 
-def party(country: Country, words: Vocabulary, rng: Random, person_share: float, formal_share: float = 0.74) -> Party:
+def party(
+    country: Country,
+    words: Vocabulary,
+    rng: Random,
+    person_share: float,
+    formal_share: float = 0.74,
+    shapes: str = "name_shape",
+) -> Party:
+    """A business or a person. `shapes` is the word list that a firm's name is made from."""
     town = city(country, rng)
     if rng.random() < person_share:
         name = brand = person(country, rng)
     else:
         coined = "".join(rng.choice(words[part]) for part in ("name_start", "name_end"))
         formless = rng.random() < 0.16
-        pattern = rng.choice(words["body_shape" if formless else "name_shape"]).replace("<city>", town)
-        pattern = pattern.replace("<trade>", rng.choice(words["trade"]))
+        pattern = rng.choice(words["body_shape" if formless else shapes]).replace("<city>", town)
+        pattern = re.sub("<trade>", lambda _: rng.choice(words["trade"]), pattern)
         pattern = re.sub("<word>", lambda _: rng.choice(words["name_word"]), pattern.replace("<coined>", coined))
         name = brand = invent(fill_shape(pattern, rng), country, rng)
         if rng.random() < 0.11:

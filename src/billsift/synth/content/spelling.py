@@ -55,18 +55,22 @@ def in_words(number: int) -> str:
 
 
 class Spelling:
-    def __init__(self, country: Country, words: Vocabulary, habits: Habits) -> None:
+    def __init__(self, country: Country, words: Vocabulary, habits: Habits, *, stated: bool = False) -> None:
+        """A `stated` currency is one that neither the country nor the symbol need give away."""
         self._habits = habits
         self._words = words
         self._country = country
         self.currency, self.symbol = country.currency, habits.favour("symbol", country.symbols)
-        if habits.has("foreign currency", 0.05):
+        if stated:
+            self.currency, _, self.symbol = habits.pick("stated currency", words["stated"]).partition(" ")
+        elif habits.has("foreign currency", 0.06):
             self.currency, _, self.symbol = habits.favour("currency", words["foreign"]).partition(" ")
         self.places = minor_units(self.currency)
         if self.places == 2 and habits.has("no cents", 0.025):
             self.places = 0
         marks = habits.favour("number marks", country.numbers)
         self._group, self.point = marks[:-1], marks[-1]
+        self.till_dates = False
         leads = 0.93 if country.language == "en" or country.code in ("NL", "CH", "BR", "MX") else 0.15
         self._symbol_leads = habits.has("symbol leads", 0.6 if self.symbol == self.currency else leads)
         spaced = 0.9 if self.symbol[-1].isalpha() or not self._symbol_leads else 0.25
@@ -87,7 +91,7 @@ class Spelling:
             if self._whole == "dash" and self._country.language in ("de", "nl"):
                 return whole + self.point + self._habits.pick("dash", ["-", "\u2013", "--"])
             return whole
-        if whole == "0" and cents and self.point == "." and self._habits.has("no leading zero", 0.06):
+        if whole == "0" and cents and self._habits.has("no leading zero", 0.08):
             whole = ""
         return whole + self.point + cents if cents else whole
 
@@ -113,7 +117,8 @@ class Spelling:
         return self.count(value, places) + self._habits.weigh("percent", {"%": 7, " %": 3})
 
     def day(self, day: date, second_style: bool = False) -> str:
-        pattern = self._habits.favour(f"date style {second_style}", self._words[self._country.dates])
+        patterns = self._words["till_dates" if self.till_dates else self._country.dates]
+        pattern = self._habits.favour(f"date style {second_style}", patterns)
         month = self._words["months"][day.month - 1]
         ending = self._words["ordinals"][0 if day.day in (11, 12, 13) else day.day % 10]
         short = self._words["short_months"][day.month - 1]

@@ -1,12 +1,15 @@
 """The generator's captions, phrases and countries, from `billsift.locales`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from billsift.locales import COMMON, FOLDER, calendar, languages, load
 from billsift.synth.content.habits import Habits
 
 LANGUAGES = tuple(code for code in languages() if (FOLDER / code / "generator.txt").exists())
+
+# Lists in which a country's own entries are a matter of fact, not of taste.
+_ALWAYS_LOCAL = ("account_shape", "bank_code_", "company_id_", "payment_share")
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,24 @@ def word_lists(language: str) -> dict[str, list[str]]:
     return calendar(language) | lists
 
 
+def in_second_language(country: Country) -> Country:
+    """The country as its vendors write who use its other language, or unchanged if it has only one."""
+    language = word_lists(COMMON).get(f"second_language@{country.code}", [""])[0]
+    if not language:
+        return country
+    lists = word_lists(language)
+    first_tax, *second_taxes = lists.get(f"tax_parts@{country.code}", [country.first_tax])
+    return replace(
+        country,
+        language=language,
+        dates="dmy",
+        numbers=lists[f"number_marks@{country.code}"],
+        tax_names=lists[f"tax_names@{country.code}"],
+        first_tax=first_tax,
+        second_taxes=tuple(second_taxes),
+    )
+
+
 class Vocabulary:
     """The lists of one vendor's language. Most vendors prefer their country's `key@XX` to `key`."""
 
@@ -70,6 +91,6 @@ class Vocabulary:
 
     def __getitem__(self, key: str) -> list[str]:
         local = self._lists.get(f"{key}@{self._country}")
-        if local and (key not in self._lists or self._habits.has(f"local {key}", 0.7)):
+        if local and (key not in self._lists or key.startswith(_ALWAYS_LOCAL) or self._habits.has(f"local {key}", 0.7)):
             return local
         return self._lists[key]

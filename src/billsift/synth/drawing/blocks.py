@@ -28,6 +28,7 @@ class Pen(NamedTuple):
     colour: Colour = BLACK
     stretch: float = 1.0
     leading: float = 1.25
+    as_picture: bool = False  # the text is drawn as an image, as logos often are
 
     def width(self, text: str) -> float:
         units = sum(_unit_width(word, self.font) for word in text.split(" "))

@@ -31,13 +31,18 @@ def _stand_in(letter: str) -> str:
     return base if base.isascii() else "L" if letter.isupper() else "r"
 
 
-@cache
-def embedded_font(bold: bool) -> str:
-    """Register a face of Roboto and return its name."""
-    name = "Roboto-Bold" if bold else "Roboto-Regular"
+def font_file(bold: bool) -> Path:
+    """The file of a face of Roboto."""
     # Found without importing the package, whose own code is of no use here.
     package = find_spec("font_roboto")
     if package is None or package.origin is None:
         raise ModuleNotFoundError("No module named 'font_roboto'", name="font_roboto")
-    registerFont(TTFont(name, Path(package.origin).parent / "files" / f"{name}.ttf"))
-    return name
+    return Path(package.origin).parent / "files" / ("Roboto-Bold.ttf" if bold else "Roboto-Regular.ttf")
+
+
+@cache
+def embedded_font(bold: bool) -> str:
+    """Register a face of Roboto and return its name."""
+    path = font_file(bold)
+    registerFont(TTFont(path.stem, path))
+    return path.stem

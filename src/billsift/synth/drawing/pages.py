@@ -3,11 +3,15 @@
 from collections.abc import Callable
 from io import BytesIO
 
+from PIL import Image, ImageDraw, ImageFont
+from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.pdfgen.canvas import Canvas
 
 from billsift.synth.drawing.blocks import Block, Shape, Text
-from billsift.synth.drawing.fonts import embedded_font, is_standard
+from billsift.synth.drawing.fonts import embedded_font, font_file, is_standard
+
+_PICTURE_TYPE_SIZE = 48  # pixels
 
 
 class Pages:
@@ -58,7 +62,9 @@ class Pages:
         text, pen = canvas.beginText(), None
         for x, top, mark in sheet.marks():
             y = self.size[1] - top
-            if isinstance(mark, Text):
+            if isinstance(mark, Text) and mark.pen.as_picture:
+                _draw_as_picture(canvas, x, y, mark)
+            elif isinstance(mark, Text):
                 mark = _in_embedded_font(mark) if embeds else mark
                 if pen is None or mark.pen[:2] != pen[:2]:
                     text.setFont(mark.pen.font, round(mark.pen.size, 2))
@@ -78,6 +84,16 @@ def _in_embedded_font(mark: Text) -> Text:
     font = embedded_font("Bold" in mark.pen.font)
     stretch = mark.pen.width(mark.text) / stringWidth(mark.text, font, mark.pen.size)
     return Text(mark.text, mark.pen._replace(font=font, stretch=round(stretch, 3)))
+
+
+def _draw_as_picture(canvas: Canvas, x: float, top: float, mark: Text) -> None:
+    pen, margin = mark.pen, _PICTURE_TYPE_SIZE // 6
+    font = ImageFont.truetype(font_file("Bold" in pen.font), _PICTURE_TYPE_SIZE)
+    size = (int(font.getlength(mark.text)) + 2 * margin, _PICTURE_TYPE_SIZE + 2 * margin)
+    picture = Image.new("RGB", size, "white")
+    ink = tuple(int(255 * part) for part in pen.colour)
+    ImageDraw.Draw(picture).text((margin, size[1] / 2), mark.text, ink, font, anchor="lm")
+    canvas.drawImage(ImageReader(picture), x, top - pen.size * 1.1, pen.width(mark.text), pen.size * 1.2)
 
 
 def _shape_operators(x: float, y: float, shape: Shape) -> str:

@@ -6,12 +6,9 @@ from billsift.synth.drawing.pages import Pages
 from billsift.synth.sections.addresses import tax_id_line, vendor_details
 from billsift.synth.sections.notices import sentences
 from billsift.synth.sections.pairs import arranged, gridded, listed, with_colon
+from billsift.synth.sections.payment import bank_block, bank_lines, discount_table, payment_sentences
 from billsift.synth.sections.references import References
 from billsift.synth.sections.summaries import simple_table
-
-
-def bank_lines(draft: Draft) -> list[str]:
-    return draft.own("bank_iban" if draft.country.bban else "bank_plain").split("; ")
 
 
 def payment_notes(draft: Draft, references: References, width: float) -> Block:
@@ -40,21 +37,15 @@ def payment_notes(draft: Draft, references: References, width: float) -> Block:
     if draft.kind == "invoice":
         if draft.terms_kind == "discount" and habits.has("early offer", 0.5):
             said.append(draft.phrase("say_early"))
-        shares = {"say_late": 0.22, "say_pay": 0.3, "say_paid": 0.6 * (draft.ledger.settlement == "paid")}
-        said += [draft.phrase(key) for key, share in shares.items() if habits.has(key, share)]
+        said += payment_sentences(draft, references)
     if references.due_in == "closing pair" and habits.has("closing amount", 0.5):
         pairs.append((draft.caption("balance", "closing"), draft.say("{to_pay}")))
-    if (
-        draft.kind == "invoice"
-        and references.number_in != "none"
-        and not draft.odd
-        and habits.has("quotes number", 0.09)
-    ):
-        said.append(draft.phrase("say_reference"))
     if len(pairs) > 1 and habits.has("closing grid", 0.4):
         blocks = [gridded(draft, "closing", pairs, min(width, 380), 4)]
     else:
         blocks = [listed(draft, "closing", pairs, min(width, 380))]
+    if references.due_in == "discount table":
+        blocks.append(discount_table(draft, width))
     if said:
         if habits.has("notes caption", 0.35):
             blocks.append(line(with_colon(draft, "notes", draft.caption("notes")), theme.caption, width))
@@ -81,16 +72,15 @@ def remarks(draft: Draft, width: float) -> list[Block]:
         blocks.append(paragraph(draft.phrase("say_credit"), theme.body, width))
     if draft.kind == "other":
         blocks.append(paragraph(draft.phrase(f"say_{draft.subject}"), theme.body, width))
-    if habits.has("bank block", 0.14 if draft.country.code in ("US", "CA") else 0.42):
-        lines = bank_lines(draft)
-        head = line(draft.caption("bank_title"), theme.caption, width) if habits.has("bank title", 0.65) else Block()
-        blocks.append(
-            stack([head, paragraph(("   " if habits.has("flat bank", 0.25) else "\n").join(lines), theme.body, width)])
-        )
+    bank_share = 0.7 if draft.redirect else 0.2 if draft.country.code in ("US", "CA") else 0.42
+    if draft.variant != "self_billed" and habits.has(
+        "bank block", bank_share * (0.3 if draft.has_payment_block else 1)
+    ):
+        blocks.append(bank_block(draft, width))
     if (
         draft.country.language == "en"
         and draft.kind == "invoice"
-        and habits.has("remit block", 0.17 * (not draft.named_once))
+        and habits.has("remit block", 0.17 * (draft.seller_heads_page and not draft.named_once))
     ):
         text = f"{draft.caption('remit')}\n{draft.say('{vendor}')}\n{draft.address()}"
         blocks.append(paragraph(text, theme.body, width))
@@ -148,13 +138,13 @@ def footer(draft: Draft, width: float, names_vendor: bool) -> Block:
         )
     if style == "line":
         joint = habits.pick("footer joint", [" · ", " | ", " - ", ", ", "   "])
-        parts = [draft.say("{vendor}"), draft.address(joint), *vendor_details(draft, "foot")]
+        parts = [draft.vendor_line(), draft.address(joint), *vendor_details(draft, "foot")]
         if habits.has("bank in footer", 0.4 if continental else 0.1):
             parts += bank_lines(draft)
         block = paragraph(joint.join(parts), pen, width, "centre" if habits.has("centred footer", 0.7) else "left")
     else:
         columns = [
-            [draft.say("{vendor}"), draft.address()],
+            [draft.vendor_line(), draft.address()],
             [draft.phrase(key) for key in ("phone_line", "email_line", "web_line")],
             [tax_id_line(draft, "{tax_id}"), draft.own("register_line")],
             bank_lines(draft),
@@ -177,6 +167,7 @@ def slip(draft: Draft, references: References, width: float) -> Block:
     templates += [("number_of", "{number}")] * (references.number_in != "none")
     templates += [("date_of", "{date}")] * draft.habits.has("date in slip", 0.5)
     templates += [("due_of", "{due}")] * (references.due_in != "none")
+    templates += [("reference_of", "{reference}")] * draft.has_payment_block
     templates += [("after_due", "{late_total}")] * draft.habits.has("late amount", 0.2)
     values = dict(templates)
     pairs = [

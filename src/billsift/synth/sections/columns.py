@@ -22,12 +22,16 @@ _FILLERS = {
     "barcode": "<4############>",
     "staff": "{staff}",
     "flag": "{tax_code}",
+    "currency": "{cur}",
 }
 
 
 def describe(draft: Draft, long_share: float = 0.2) -> str:
     """A random description of an item. `long_share` is the chance of each further clause."""
     text = draft.say(f"{{item_{draft.trade}}}")
+    for key, share in (("item_harmless", 0.08), ("item_period", 0.04)):
+        if draft.does(key, share) and draft.rng.random() < 0.4:
+            text = draft.say(f"{{{key}}}")
     while draft.rng.random() < long_share and len(text) < 130:
         text += draft.say(draft.rng.choice([" - {item_more}", ", {item_more}", " ({item_more})"]))
     return text
@@ -56,8 +60,10 @@ def choose_columns(draft: Draft) -> list[str]:
         return ["position", "code", "text", "ordered", "qty", "unit"]
     if ledger.line_commissions:
         return [*maybe("date", 0.6), *maybe("code", 0.4), "text", "before", "saved", "amount"]
+    foreign = draft.spelling.currency != draft.country.currency
+    currency = ["currency"] * draft.does("column_currency", 0.2 if foreign else 0.015)
     if not ledger.counted:
-        return [*maybe("date", 0.2), "text", *_amounts(draft, 0.15)]
+        return [*maybe("date", 0.2), "text", *currency, *_amounts(draft, 0.15)]
     wide = habits.has("wide table", 0.22 if goods else 0.02)
     lead = maybe("position", 0.15 if american else 0.4)
     lead += maybe("date", 0.7 if trade in ("hotel", "media", "medical") else 0.03 if goods else 0.2)
@@ -81,7 +87,7 @@ def choose_columns(draft: Draft) -> list[str]:
     middle = habits.weigh("column order", {"text count price": 60, "count text price": 25, "text price count": 15})
     groups = {"text": text, "count": count, "price": price}
     columns = lead + [column for group in middle.split() for column in groups[group]] + discount
-    return columns + _amounts(draft, 1.8 if wide else 1) + maybe("flag", 0.25 if wide else 0.04)
+    return columns + currency + _amounts(draft, 1.8 if wide else 1) + maybe("flag", 0.25 if wide else 0.04)
 
 
 def _amounts(draft: Draft, eagerness: float) -> list[str]:
@@ -100,7 +106,7 @@ def _amounts(draft: Draft, eagerness: float) -> list[str]:
                 names = [column for name in names for column in (f"{name}_rate", name)]
             return ["amount", *names, "gross"]
         taxing += ["tax"] * (closes or habits.has("column tax", (0.04 if american else 0.17) * eagerness))
-        if closes or habits.has("column gross", 0.55 if "tax" in taxing else 0.04):
+        if closes or habits.has("column gross", 0.6 if "tax" in taxing else 0.08):
             return ["amount", *taxing, "gross"]
     return ["amount", *taxing] if habits.has("tax last", 0.2) else [*taxing, "amount"]
 
@@ -122,6 +128,8 @@ def summed_value(draft: Draft, column: str, item: Item) -> Decimal:
 def _words(draft: Draft) -> tuple[str, str]:
     """A description, and the lines of detail under it."""
     habits, rng = draft.habits, draft.rng
+    if draft.variant == "reminder":
+        return draft.say("{reminder_fee}" if draft.line_items else "{reminder_row}"), ""
     if habits.has("terse items", 0.06):
         return draft.say(f"{{{habits.pick('terse list', ['terse', 'terse', 'model'])}}}"), ""
     text = describe(draft, 0.35 if habits.has("wordy", 0.3) else 0.08)
@@ -145,6 +153,8 @@ def item_cells(draft: Draft, columns: list[str], index: int, symbols: bool, rema
         match column:
             case "position":
                 cells[column] = habits.favour("position", ["{}", "{}", "{}.", "{}0", "{:03}"]).format(index + 1)
+            case "code" if draft.varies("codes like currencies", 0.05):
+                cells[column] = draft.say("{currency_like_code}")
             case "code":
                 cells[column] = draft.identifier("code_shape", "code" if habits.has("one code shape", 0.7) else None)
             case "qty" if "unit" not in columns and habits.has("unit in quantity", 0.2):

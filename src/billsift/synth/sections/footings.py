@@ -54,7 +54,7 @@ def _rates(draft: Draft, width: float) -> Block:
         cells = {
             "base": draft.money(tax.base, symbol=False),
             "rate": spelling.count(tax.rate, places * (tax.rate == round(tax.rate, places))) + sign,
-            "tax": draft.tax_amount(index, with_rate=True, symbol=False),
+            "tax": draft.tax_amount(index, with_rate=True, with_base=True, symbol=False),
         }
         rows.append([cells[column] for column in order])
     zero, base = draft.money(ZERO, symbol=False), sum((tax.base for tax in ledger.taxes), ZERO)

@@ -1,9 +1,10 @@
 """Everything above the items: letterhead, title, addresses and references."""
 
 from billsift.synth.draft import Draft
-from billsift.synth.drawing.blocks import Block, Shape, line, paragraph, rule, shifted, stack
-from billsift.synth.sections.addresses import address_block, vendor_details
+from billsift.synth.drawing.blocks import Block, Pen, Shape, line, paragraph, rule, shifted, stack
+from billsift.synth.sections.addresses import address_block, has_party_boxes, vendor_details
 from billsift.synth.sections.asides import aside, aside_text
+from billsift.synth.sections.marks import mark
 from billsift.synth.sections.pairs import arranged
 from billsift.synth.sections.references import References
 
@@ -15,7 +16,7 @@ class Heading:
         self.draft, self.references = draft, references
         self.habits, self.theme = draft.habits, draft.theme
         key = "arrangement" if draft.country.language == "en" or self.habits.has("any plan", 0.45) else "window"
-        self.plan = self.habits.pick("plan", draft.words[key])
+        self.plan = self.habits.pick("plan", draft.words["party_boxes" if has_party_boxes(draft) else key])
         self.parts = self.plan.replace("/", " ").replace(";", " ").split()
         self.has_vendor = not draft.nameless_head and ("vendor" in self.parts or "from" in self.parts)
 
@@ -88,7 +89,11 @@ class Heading:
         name = draft.vendor.brand if habits.has("short logo", 0.5) else draft.vendor.name
         name = draft.printed("vendor_name", name.upper() if habits.has("capital logo", 0.35) else name)
         first, _, rest = name.partition(" ")
-        if rest and habits.has("logo in two lines", 0.16):
+        if draft.varies("name as picture", 0.05):
+            blocks = [line(name, pen._replace(size=max(pen.size, 18), as_picture=True), width, align)]
+        elif rest and draft.varies("stacked name", 0.45 if len(name) > 28 else 0.1):
+            blocks = self._stacked_name(name, pen, width, align)
+        elif rest and habits.has("logo in two lines", 0.16):
             second = pen.scaled(habits.pick("second logo line", [1, 1, 0.7, 0.55]))
             blocks = [line(first, pen, width, align), line(rest, second, width, align)]
         else:
@@ -111,20 +116,50 @@ class Heading:
             blocks.insert(0 if habits.has("tagline above", 0.2) else len(blocks), slogan)
         return stack(blocks)
 
+    def _stacked_name(self, name: str, pen: Pen, width: float, align: str) -> list[Block]:
+        """A name over two or three lines, often with its legal form on the last."""
+        habits, brand = self.habits, self.draft.vendor.brand
+        has_form = name.casefold().startswith(f"{brand.casefold()} ") and habits.has("form on its own line", 0.6)
+        words, form = (name[: len(brand)].split(), [name[len(brand) + 1 :]]) if has_form else (name.split(), [])
+        count = min(len(words), habits.pick("name lines", [2, 2, 3]) - len(form))
+        texts = [" ".join(words[n * len(words) // count : (n + 1) * len(words) // count]) for n in range(count)]
+        lower = pen.scaled(max(habits.pick("lower name lines", [1, 1, 1, 0.75, 0.55]), 7 / pen.size))
+        return [line(text, lower if n else pen, width, align) for n, text in enumerate(texts + form)]
+
+    def _logo_word_and_name(self, width: float, align: str) -> Block:
+        """One word of the name, or its initials, as a logo beside or above the whole name."""
+        draft, habits, theme = self.draft, self.habits, self.theme
+        words = [word.strip(",") for word in draft.vendor.brand.split() if word[0].isalpha()] or [draft.vendor.brand]
+        initials = "".join(word[0] for word in words) if len(words) > 1 else words[0]
+        word = habits.pick("logo word", [words[0], words[0], words[-1], initials])
+        word = habits.pick("logo word case", [word.upper(), word.upper(), word, word.lower()])
+        if word.casefold() == draft.vendor.brand.casefold():
+            draft.record("vendor_name", word)
+        large = theme.display.scaled(habits.between("logo size", 1.6, 3)).inked(theme.accent)
+        large = large._replace(as_picture=habits.has("logo word as picture", 0.1))
+        pen = theme.body.bold(habits.has("bold name", 0.75)).scaled(habits.pick("name size", [1, 1, 1.2]))
+        logo, taken = line(word, large, width, align), large.width(word) + habits.between("logo gap", 6, 24)
+        if align == "left" and width - taken > 90 and habits.has("name beside logo", 0.55):
+            return logo.add(taken, large.size * 0.15, paragraph(draft.vendor_line(), pen, min(width - taken, 170)))
+        return stack([logo, paragraph(draft.vendor_line(), pen, width, align)])
+
     def _letterhead(self, width: float, align: str) -> Block:
         draft, habits, theme = self.draft, self.habits, self.theme
         pen = theme.small if habits.has("small letterhead", 0.4) else theme.body
         blocks = []
         logo = "logo" not in self.parts and habits.has("logo", 0.6)
+        logo_word = logo and not draft.nameless_head and draft.varies("logo word and name", 0.2)
         if logo:
-            blocks.append(self._logo(width, align))
+            blocks.append(self._logo_word_and_name(width, align) if logo_word else self._logo(width, align))
         if draft.nameless_head:
             if habits.has("picture only", 0.5):
                 return stack(blocks)
-        elif not logo or habits.has("name under logo", 0.25):
-            blocks.append(
-                paragraph(draft.say("{vendor}"), theme.body.bold(habits.has("bold name", 0.75)), width, align)
-            )
+        elif not logo_word and (not logo or habits.has("name under logo", 0.7 if draft.trades_as else 0.25)):
+            name, name_pen = draft.vendor_line(), theme.body.bold(habits.has("bold name", 0.75))
+            if " " in name and draft.varies("stacked plain name", 0.35 if len(name) > 28 else 0.05):
+                blocks += self._stacked_name(name, name_pen, width, align)
+            else:
+                blocks.append(paragraph(name, name_pen, width, align))
             if not logo and habits.has("plain tagline", 0.12):
                 blocks.append(paragraph(draft.own("tagline"), pen, width, align))
         if draft.named_once and habits.has("name alone", 0.5):
@@ -141,21 +176,31 @@ class Heading:
     def _title(self, width: float, align: str) -> Block:
         draft, habits, references = self.draft, self.habits, self.references
         pen = self.theme.display.scaled(habits.between("title size", 1.1, 2.9)).inked(self.theme.accent)
+        if draft.varies("small title", 0.3 if draft.variant or draft.kind != "invoice" else 0.12):
+            pen = self.theme.body.bold(habits.has("bold small title", 0.6)).scaled(habits.pick("small", [1, 1, 1.2]))
         title = draft.fill("{title}")
         title = title.upper() if habits.has("capital title", 0.55) else title
         if references.number_in == "title":
             template = draft.choose("title_number_date" if references.date_in == "title" else "title_number")
             pen = pen._replace(size=min(pen.size, habits.between("numbered title size", 10, 19)))
             blocks = [line(draft.say(template, title=title), pen, width, align)]
-        elif draft.kind == "invoice" and references.number_in != "under title" and habits.has("untitled", 0.1):
+        elif (
+            draft.title_key == "title_invoice" and references.number_in != "under title" and habits.has("untitled", 0.1)
+        ):
             blocks = []
         else:
             blocks = [line(" ".join(title.upper()) if habits.has("spaced title", 0.04) else title, pen, width, align)]
         blocks.append(aside(draft, "title aside", width, align, 0.06))
+        if (
+            draft.seller_heads_page
+            and not draft.anonymous
+            and draft.varies("name under title", 0.025 if self.has_vendor else 0.15)
+        ):
+            blocks.append(line(draft.say("{vendor}"), self.theme.body.scaled(1.3), width, align))
         if references.number_in == "under title":
             blocks.append(line(draft.phrase("bare_number"), self.theme.body.scaled(1.15), width, align))
         if references.number_in == "loose":
             blocks.insert(0, line(draft.phrase("loose_number"), self.theme.display.scaled(1.3), width, "right"))
         if habits.has("copy mark", 0.45 if draft.country.code == "IN" else 0.08):
             blocks.append(line(draft.phrase("copy_mark"), self.theme.small, width, align))
-        return stack(blocks, 2)
+        return stack([*blocks, mark(draft, "title", width)], 2)

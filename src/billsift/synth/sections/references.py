@@ -1,5 +1,6 @@
 """The numbers, dates and terms at the head of a document, among those that merely look like them."""
 
+from datetime import timedelta
 from textwrap import fill
 
 from billsift.synth.draft import Draft
@@ -24,7 +25,7 @@ _DISTRACTORS = {
     "method_of": (0.13, "{method}"),
     "project": (0.1, "{project_value}"),
     "currency_of": (0.07, "{cur}"),
-    "customer_tax": (0.05, "{other_tax_id}"),
+    "customer_tax": (0.05, "{customer_tax_id}"),
     "tax_id_of": (0.07, "{tax_id}"),
     "customer_of": (0.04, "{customer}"),
     "id_head": (0.16, None),
@@ -78,24 +79,57 @@ class References:
         self.po_in = habits.weigh("po in", orders)
         if draft.odd and owing:
             self.due_in = self.po_in = "pair"
+        self._place_unusually()
         self._blank_share = 0.65 if habits.has("mostly blank form", 0.12) else 0.04
         self.main: list[Pair] = []
         self.rest: list[Pair] = []
         self._collect()
+
+    def _place_unusually(self) -> None:
+        """Move references to the places that only some documents have."""
+        draft = self.draft
+        if draft.status and not draft.odd:
+            # No sentence asks for a payment that is not wanted.
+            unsaid = {"sentence": "none", "both": "pair"}
+            self.terms_in = unsaid.get(self.terms_in, self.terms_in)
+            self.due_in = unsaid.get(self.due_in, self.due_in)
+        if draft.has_payment_block and draft.habits.has("dates in payment block", 0.55):
+            self.due_in = "payment block"
+            if self.date_in == "pair" and draft.habits.has("issued in payment block", 0.7):
+                self.date_in = "payment block"
+        elif draft.kind == "invoice" and not draft.status and draft.terms_kind == "discount":
+            self.due_in = "discount table" if draft.does("discount_table", 0.25) else self.due_in
+        if self.date_in in ("pair", "line") and draft.does("closing_date", 0.3 if draft.trade == "medical" else 0.025):
+            self.date_in = "end"
+        if self.po_in == "pair" and draft.does("two_numbers", 0.08):
+            self.po_in = "shared cell"
+        if self.number_in == "pair" and draft.kind == "invoice" and draft.does("only_account", 0.025):
+            self.number_in = "none"
 
     def _keys(self) -> tuple[list[str], list[str]]:
         draft, habits = self.draft, self.draft.habits
         main = ["number"] * (self.number_in in ("pair", "with date")) + ["date_of"] * (self.date_in == "pair")
         if habits.has("date first", 0.3):
             main.reverse()
-        near = ["terms_of"] * (self.terms_in in ("pair", "both")) + ["due_of"] * (self.due_in in ("pair", "both"))
+        near = ["terms_of"] * (self.terms_in in ("pair", "both"))
+        if not (near and draft.does("terms_to_date", 0.1)):
+            near += ["due_of"] * (self.due_in in ("pair", "both"))
         if habits.has("due first", 0.35):
             near.reverse()
         rest = ["po_of"] * (self.po_in in ("pair", "vague", "empty"))
+        rest += ["two_numbers"] * (self.po_in == "shared cell")
+        main += ["only_account"] * (self.number_in == "none" and draft.does("only_account", 0.7))
+        born = 0.6 if draft.trade == "medical" or self.date_in == "end" else 0.01
+        main += ["birth_date"] * draft.does("birth_date", born)
         density = habits.weigh("density", {0.25: 25, 0.8: 35, 1.3: 28, 2.1: 12})
         for key, (share, _) in _DISTRACTORS.items():
             if habits.has(f"prints {key}", share * density * (2 if key in _BY_TRADE.get(draft.trade, ()) else 1)):
                 rest.append(key)
+        foreign = draft.spelling.currency != draft.country.currency
+        if foreign and "currency_of" not in rest and draft.varies("currency field", 0.3):
+            rest.append("currency_of")
+        if draft.variant == "debit" and habits.has("names original", 0.6):
+            rest.append("original")
         if self.po_in == "vague" and "own_order" in rest:
             rest.remove("own_order")
         local = (f"extra_{draft.trade}", "extra_local")
@@ -136,6 +170,8 @@ class References:
                     text = self.draft.say(value)
                     if key == "terms_of" and len(text) > 14 and habits.has("wrapped terms", 0.2):
                         text = fill(text, max(12, len(text) * 2 // 3), break_long_words=False, break_on_hyphens=False)
+                    elif value in ("{date}", "{due}") and self.draft.varies("wrapped dates", 0.07):
+                        text = "\n".join(text.rsplit(" ", 1))
                     pairs.append((self.draft.styled(caption, key), text))
 
     def _templates(self, key: str) -> list[Pair]:
@@ -148,11 +184,23 @@ class References:
                 return [
                     (draft.choose("number_and_date"), "{number}" + habits.pick("slash", [" / ", " / ", "/"]) + "{date}")
                 ]
-            caption = draft.choose("number_of" if draft.kind == "invoice" else "any_number")
+            as_invoice = draft.title_key == "title_invoice" or (draft.variant and habits.has("usual captions", 0.65))
+            caption = draft.choose("number_of" if as_invoice else "any_number")
             return [(caption, "#{number}" if "#" not in caption and habits.has("hash", 0.06) else "{number}")]
         if key == "date_of":
             value = "{date} {time}" if habits.has("timed", 0.04) else "{date}"
             return [(draft.choose("date_of" if draft.kind == "invoice" else "any_date"), value)]
+        if key == "two_numbers":
+            caption, _, value = draft.choose(key).partition("~")
+            return [(caption, value)]
+        if key == "only_account":
+            return [(draft.choose(key), draft.identifier("id_shape", key))]
+        if key == "birth_date":
+            return [(draft.choose(key), draft.spelling.day(draft.date - timedelta(draft.rng.randint(900, 30000))))]
+        if key == "terms_of" and self.due_in != "none" and draft.does("terms_to_date", 0.1):
+            return [(draft.choose(key), draft.choose("terms_to_date"))]
+        if key == "customer_no" and draft.varies("account like a currency", 0.08):
+            return [(draft.choose(key, key), "{currency_like_code}")]
         if key == "po_of":
             return self._order()
         if key == "to_pay":

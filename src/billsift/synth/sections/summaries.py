@@ -43,7 +43,7 @@ def _row_for_each_tax(draft: Draft) -> list[list[str]]:
         cells = {
             "rate": (prefix if once_each else f"{tax.name} ") + rate,
             "base": draft.money(tax.base, symbol=symbol),
-            "tax": draft.tax_amount(index, with_rate=True, symbol=symbol),
+            "tax": draft.tax_amount(index, with_rate=True, with_base="base" in columns, symbol=symbol),
             "gross": draft.money(tax.base + tax.amount, symbol=symbol),
         }
         rows.append([cells[column] for column in columns])
@@ -69,7 +69,7 @@ def _taxes_across(draft: Draft) -> list[list[str]]:
         tax = ledger.taxes[index]
         row = [draft.say("<%###>"), draft.money(tax.base, symbol=False)]
         for part in range(index, index + parts):
-            row += [draft.spelling.rate(tax.rate), draft.tax_amount(part, with_rate=True, symbol=False)]
+            row += [draft.spelling.rate(tax.rate), draft.tax_amount(part, with_rate=True, with_base=True, symbol=False)]
         rows.append([*row, draft.money(parts * tax.amount, symbol=False)])
     base = sum((tax.base for tax in ledger.taxes[::parts]), ZERO)
     if base == ledger.net:

@@ -5,6 +5,7 @@ from decimal import Decimal
 from itertools import groupby
 
 from billsift.synth.content.ledger import ZERO
+from billsift.synth.content.spelling import plain
 from billsift.synth.draft import Draft
 from billsift.synth.drawing.blocks import Block, Shape, line, paragraph, stack
 from billsift.synth.drawing.pages import Pages
@@ -17,6 +18,17 @@ class Table:
         self.draft, self.width, self.habits = draft, width, draft.habits
         habits, theme = draft.habits, draft.theme
         self.columns = choose_columns(draft)
+        ledger = draft.ledger
+        self.has_tax_rows = (
+            ledger.taxed
+            and not (ledger.inclusive or ledger.discount or ledger.shipping or ledger.fee)
+            and {"tax", "gross"}.isdisjoint(self.columns)
+            and "amount" in self.columns
+            and draft.varies("tax as a row", 0.07)
+        )
+        self.never_sums_tax = (
+            ledger.ends_with_column_sums and "tax" in self.columns and draft.varies("tax only in rows", 0.45)
+        )
         self.symbols = len(self.columns) < 9 and habits.has("symbols in table", 0.45)
         self.headed = len(self.columns) > 6 or draft.ledger.ends_with_column_sums
         self.headed |= not habits.has("no header", 0.04 if draft.ledger.counted else 0.45)
@@ -173,6 +185,20 @@ class Table:
         lowered = {c: Block().add(0, words.height * (c not in self.columns[:place]), b) for c, b in blocks.items()}
         return self._row(lowered).add(x, self.padding, words)
 
+    def _tax_rows(self) -> list[Block]:
+        """Each tax, set as if it were one more item."""
+        draft, habits, rows = self.draft, self.habits, []
+        rated = len(draft.ledger.taxes) > 1 or habits.has("rate in tax row", 0.7)
+        for index, tax in enumerate(draft.ledger.taxes):
+            template = "{vat} {rate}" if rated else "{vat}"
+            amount = draft.tax_amount(index, with_rate=rated, symbol=self.symbols)
+            cells = {"text": draft.say(template, vat=tax.name, rate=draft.spelling.rate(tax.rate)), "amount": amount}
+            if habits.has("tax row is counted", 0.65):
+                cells |= {"qty": "1", "price": amount, "position": str(len(self.cells) + index + 1)}
+                cells["code"] = tax.name.split()[-1].upper()
+            rows.append(self._plain_row({column: text for column, text in cells.items() if column in self.columns}))
+        return rows
+
     def put(self, pages: Pages, sums: Sequence[Pair] = ()) -> None:
         """Put the table on the pages, turning them as needed. `sums` become the last rows."""
         draft, habits, header = self.draft, self.habits, self._header()
@@ -205,6 +231,8 @@ class Table:
             if section_sums and (index % length == length - 1 or index == len(self.cells) - 1):
                 part = sum((other.amount for other in draft.ledger.items[index - index % length : index + 1]), ZERO)
                 pages.put(self._carry("section_sum", part))
+        for row in self._tax_rows() if self.has_tax_rows else ():
+            pages.put(row)
         last = "gross" if "gross" in self.columns else "amount"
         for caption, value in sums:
             side = habits.pick("inner sums side", ["right", "right", "left"])
@@ -216,7 +244,12 @@ class Table:
         if self.ruling != "none":
             pages.put(Block(1).add(0, 0, Shape(self.width, 0)))
         summed = self.headed and not sums and habits.has("column sums", 0.5 if last == "gross" else 0.05)
-        if "amount" in self.columns and (summed or draft.ledger.ends_with_column_sums):
+        if self.never_sums_tax:
+            draft.record("tax", draft.ledger.tax)
+            for index, item in enumerate(draft.ledger.items):
+                rate = plain(item.tax_rate) if "rate" in self.columns else None
+                draft.tax_lines[index] = {"rate": rate, "amount": f"{item.tax:f}", "base": f"{item.amount:f}"}
+        elif "amount" in self.columns and not self.has_tax_rows and (summed or draft.ledger.ends_with_column_sums):
             pages.put(self._sums())
 
     def _carry(self, key: str, running: Decimal) -> Block:
@@ -235,7 +268,9 @@ class Table:
             draft.record("total", ledger.total)
             draft.record("tax", ledger.tax)
             taxes = [ledger.cents(sums[column]) for column in ("tax", "cgst", "sgst", "igst") if sums.get(column)]
-            draft.tax_lines = {index: {"rate": None, "amount": f"{tax:f}"} for index, tax in enumerate(taxes)}
+            draft.tax_lines = {
+                index: {"rate": None, "amount": f"{tax:f}", "base": None} for index, tax in enumerate(taxes)
+            }
         if ledger.goods != ledger.total and not ledger.inclusive:
             draft.record("subtotal", ledger.goods)
         if "qty" in self.columns:

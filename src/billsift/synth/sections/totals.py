@@ -12,7 +12,7 @@ from billsift.synth.sections.summaries import has_tax_summary
 class Totals:
     """The captioned sums, in order. `strong` holds the places of those set in bold."""
 
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: Draft, *, tax_in_table: bool = False) -> None:
         self.draft, self.ledger, self.habits = draft, draft.ledger, draft.habits
         self.pairs: list[Pair] = []
         self.strong: list[int] = []
@@ -20,10 +20,22 @@ class Totals:
         self.has_summary = has_tax_summary(draft)
         self._taken: set[str] = set()
         self._shows_zeros = self.habits.has("zero rows", 0.14)
-        self._before_total()
+        if draft.kind == "invoice" and draft.does("progress", 0.5 if draft.trade == "construction" else 0.015):
+            self._progress()
+        earlier_first = draft.carries_balance and self.habits.has("earlier first", 0.35)
+        if earlier_first:
+            self._earlier()
+        if not tax_in_table:
+            self._before_total()
+        elif self.ledger.rounds:
+            self.add("rounding", self.ledger.rounding)
+        if draft.carries_balance:
+            self._total_with_earlier(earlier_shown=earlier_first)
+            return
         self._total()
         if not draft.till:
             self._after_total()
+            self._other_totals()
 
     def add(self, key: str, value: Decimal, *fields: str, strong: bool = False, **given: str) -> None:
         """Add a sum under a caption from the word list `key`, and label it as the value of `fields`."""
@@ -41,6 +53,46 @@ class Totals:
             elif text[:1] == "$" and self.habits.has("code after", 0.08):
                 text += f" {draft.currency()}"
         self.pairs.append((caption, text))
+
+    def _progress(self) -> None:
+        """The larger sums of a whole contract, of which this invoice claims a part."""
+        draft, ledger = self.draft, self.ledger
+        before = ledger.cents(ledger.goods * draft.rng.randint(20, 900) / 100)
+        contract = Decimal(f"{(before + ledger.goods) * draft.rng.randint(110, 300) / 100:.3g}")
+        values = (contract, before + ledger.goods, self._taken_off(before))
+        for caption, value in zip(draft.choose("progress").split(";"), values, strict=True):
+            self.pairs.append((draft.styled(caption), draft.money(value, symbol=self.symbols == "all")))
+
+    def _earlier(self) -> None:
+        self.add("earlier", self.ledger.earlier)
+        if self.ledger.paid:
+            self.add("paid", self._taken_off(self.ledger.paid))
+
+    def _total_with_earlier(self, *, earlier_shown: bool) -> None:
+        """A last line that holds an earlier balance. This invoice's own total may not be printed at all."""
+        draft, ledger = self.draft, self.ledger
+        if self.habits.has("own total shown", 0.6):
+            self.add("total_current", ledger.total)
+        draft.record("total", ledger.total)
+        if not earlier_shown:
+            self._earlier()
+        self.add("total_with_earlier", ledger.due, "amount_due", strong=True)
+        if ledger.due == ledger.total:
+            draft.record("amount_due", None)
+
+    def _other_totals(self) -> None:
+        """Rows that look like the total: a higher amount for paying late, or the same in a second currency."""
+        draft, ledger = self.draft, self.ledger
+        if draft.kind == "invoice" and not draft.status and "due_by" in draft.words and draft.does("due_after", 0.035):
+            if self.habits.has("amount in time", 0.6):
+                self.add("due_by", ledger.due, "amount_due")
+            self.add("due_after", ledger.due * draft.rng.choice([102, 105, 110]) / 100)
+        elif draft.does("equivalent", 0.025 if draft.spelling.currency == draft.country.currency else 0.2):
+            codes = [draft.country.currency, "EUR", "USD", "GBP"]
+            code = self.habits.favour("second code", [code for code in codes if code != draft.spelling.currency])
+            figure = draft.spelling.amount(ledger.cents(ledger.total * draft.rng.randint(600, 15000) / 4000))
+            form = self.habits.pick("equivalent form", ["{0}", "{0} {1}", "{1} {0}"])
+            self.pairs.append((draft.caption("equivalent", code=code), form.format(figure, code)))
 
     def _taken_off(self, value: Decimal) -> Decimal:
         return -value if self.habits.has("signed deductions", 0.62) else value
@@ -134,7 +186,12 @@ class Totals:
             if several and "{rate}" not in template:
                 template += " {rate}"
             given = {"vat": tax.name, "rate": draft.spelling.rate(tax.rate), "base": draft.spelling.amount(tax.base)}
-            amount = draft.tax_amount(index, with_rate=own_row or "{rate}" in template, symbol=self.symbols == "all")
+            amount = draft.tax_amount(
+                index,
+                with_rate=own_row or "{rate}" in template,
+                with_base="{base}" in template,
+                symbol=self.symbols == "all",
+            )
             caption = draft.styled(template, key, **given)
             if ledger.inclusive and "(" not in caption + amount and habits.has("tax in brackets", 0.15):
                 self.pairs.append((f"({caption} {amount})", ""))
