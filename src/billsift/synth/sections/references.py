@@ -128,8 +128,6 @@ class References:
         foreign = draft.spelling.currency != draft.country.currency
         if foreign and "currency_of" not in rest and draft.varies("currency field", 0.3):
             rest.append("currency_of")
-        if draft.variant == "debit" and habits.has("names original", 0.6):
-            rest.append("original")
         if self.po_in == "vague" and "own_order" in rest:
             rest.remove("own_order")
         local = (f"extra_{draft.trade}", "extra_local")
