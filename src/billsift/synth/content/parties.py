@@ -111,6 +111,13 @@ def tax_id(country: Country, rng: Random) -> str:
 
 
 def account_iban(country: Country, rng: Random) -> str:
+    """An IBAN that also passes its country's own check of the account number, if there is one."""
+    while not iban.is_valid(number := _random_iban(country, rng)):
+        pass
+    return number
+
+
+def _random_iban(country: Country, rng: Random) -> str:
     bban = fill_shape(country.bban, rng)
     if country.code == "ES":
         bban = bban[:8] + ccc.calc_check_digits(bban) + bban[10:]

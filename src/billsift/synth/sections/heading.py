@@ -18,7 +18,9 @@ class Heading:
         key = "arrangement" if draft.country.language == "en" or self.habits.has("any plan", 0.45) else "window"
         self.plan = self.habits.pick("plan", draft.words["party_boxes" if has_party_boxes(draft) else key])
         self.parts = self.plan.replace("/", " ").replace(";", " ").split()
-        self.has_vendor = not draft.nameless_head and ("vendor" in self.parts or "from" in self.parts)
+        # On a marketplace's invoice, `from` holds the seller.
+        sender = "from" in self.parts and draft.variant != "marketplace"
+        self.has_vendor = not draft.nameless_head and ("vendor" in self.parts or sender)
 
     def rows(self, width: float) -> list[Block]:
         blocks = []
