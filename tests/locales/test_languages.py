@@ -13,7 +13,7 @@ from billsift.locales import COMMON, FOLDER, languages, load, words
 from billsift.values.text import fold
 
 FOLDED = (
-    *("identifiers.captions", "identifiers.order_shapes", "amounts.freight_shapes", "currency.captions"),
+    *("identifiers.order_shapes", "amounts.freight_shapes", "currency.captions"),
     *("names.legal_forms", "names.fillers", "pages.continued", "pages.attachment", "pages.letterhead"),
     *("tables.number", "tables.absent"),
 )

@@ -8,7 +8,7 @@ import numpy as np
 from billsift.candidates.candidates import TEXT
 from billsift.candidates.invoice_context import InvoiceContext
 from billsift.features.placement import Columns
-from billsift.values.names import is_legal_form
+from billsift.values.names import ends_in_legal_form
 
 _DOMAIN = re.compile(r"(?:@|www\.|://(?!www))([a-z\d-]{3,})|([a-z\d-]{4,})\.(?:com|net|org)\b")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
@@ -41,7 +41,7 @@ def naming(context: InvoiceContext) -> Columns:
         written_out = "@" in words[-1] or words[-1].startswith(("www", "http"))
         found += (
             key.isalpha() and not written_out,
-            len(words) > 1 and is_legal_form(words[-1]),
+            len(words) > 1 and ends_in_legal_form(" ".join(words)),
             sum([word[0].isupper() for word in words]) / len(words),
             not written_out and (key[:5] in domain_starts or key in all_domains or any(map(key.__contains__, domains))),
             key in domains,

@@ -17,6 +17,8 @@ _SPACED = re.compile(
 )
 # Cents in a ruled column of their own.
 _RULED_CENTS = re.compile(r"(?<![\d.,])(?<!\d )\d+(?:[.,]\d{3})*[ |]\d\d$")
+# A colon before the cents, as in Sweden, where it can be no time of day.
+_COLON_CENTS = re.compile(r"(?<![\w.,:/-])(?:\d{1,3}(?:\s\d{3})+|[1-9]\d\d):\d\d(?![\w:/-])")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:_\d{3})+|[1-9]\d?(?:_\d\d)+_\d{3}|\d*")
 _SEPARATORS = re.compile(r"[.,'’\s]+")
 _MINUS = "[-−–]"
@@ -91,10 +93,11 @@ def find_amounts(text: str) -> Iterator[Amount]:
     """Every span that can be an amount. Spans may overlap: `2 150,00` is one number or two."""
     matches = list(_NUMBER.finditer(text))
     if len(matches) > 1:
-        matches += [*_SPACED.finditer(text), *_RULED_CENTS.finditer(text)]
+        matches += [*_SPACED.finditer(text), *_RULED_CENTS.finditer(text), *_COLON_CENTS.finditer(text)]
     for match in matches:
         start, end = match.span()
-        number = match[0] if match.re is not _RULED_CENTS else f"{match[0][:-3]}.{match[0][-2:]}"
+        unmarked = match.re is _RULED_CENTS or match.re is _COLON_CENTS
+        number = f"{match[0][:-3]}.{match[0][-2:]}" if unmarked else match[0]
         readings = _readings(number)
         before, after = text[max(start - 8, 0) : start], text[end : end + 8]
         if readings is None or ((before or after) and _is_part_of_a_code(number, before, after)):
@@ -103,7 +106,7 @@ def find_amounts(text: str) -> Iterator[Amount]:
         percent = after.lstrip()[:1] == "%"
         if point and not percent and _is_negative(before, after):
             point, comma = -point, -comma
-        yield Amount(start, end, point, comma, "" if match.re is _RULED_CENTS else mark, percent)
+        yield Amount(start, end, point, comma, "" if unmarked else mark, percent)
 
 
 def decimal_mark(amounts: Iterable[Amount]) -> str:

@@ -8,7 +8,7 @@ from difflib import get_close_matches
 from functools import lru_cache
 from typing import NamedTuple
 
-from billsift.locales import COMMON, languages, month_names, words
+from billsift.locales import COMMON, languages, month_names, word_set, words
 from billsift.values.text import any_of, fold
 
 
@@ -23,7 +23,9 @@ def _months_by_name(names: dict[str, int]) -> dict[str, int]:
 
 # Where two languages give one name to different months, the first in precedence wins.
 _MONTH_NAMES = {fold(name): month for name, month in reversed(month_names([*languages(), COMMON]))}
-_MONTHS = _months_by_name(_MONTH_NAMES)
+_MONTHS = {
+    name: month for name, month in _months_by_name(_MONTH_NAMES).items() if name not in word_set("dates.not_months")
+}
 _FULL_MONTHS = sorted(name for name in _MONTH_NAMES if len(name) > 4)
 _LONGEST_MONTH = max(map(len, _MONTH_NAMES))
 

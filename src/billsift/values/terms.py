@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from billsift.invoice import Terms
 from billsift.locales import word_set, word_table
-from billsift.values.text import any_of, fold, remembered, spans_between
+from billsift.values.text import CAPITAL, any_of, fold, remembered, spans_between
 
 _DAYS = word_set("terms.days")
 _WEEKS = word_set("terms.weeks")
@@ -28,7 +28,7 @@ _END_OF_MONTH = re.compile(
     rf"\b(?:{any_of(word_set('terms.end_of_month_abbreviations'))})\b|{any_of(word_set('terms.end_of_month'))}"
 )
 _TOKEN = re.compile(rf"(?i:{any_of(word_set('terms.dotted'))})\.?|\d+(?:[.,]\d+)*|[^\W\d_]+|%")
-_SENTENCE_END = re.compile(r"[:;!]|\. (?=[A-ZÀ-Ý])")
+_SENTENCE_END = re.compile(rf"[:;!]|\. (?={CAPITAL})")
 _SHORTHAND = re.compile(r"(\d(?:[.,]\d+)?) ?%? ?/ ?(\d\d?)\b[ ,]*n")
 _MAX_PHRASE = 100
 

@@ -9,6 +9,10 @@ from typing import TypeVar
 Result = TypeVar("Result")
 _SHORT = 80
 _MOST_REMEMBERED = 4096
+# Unicode does not take these apart into a plain letter and an accent.
+_PLAIN_LETTERS = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "æ": "ae"})
+# A pattern for one capital of the Latin alphabets of Europe.
+CAPITAL = f"[{''.join(filter(str.isupper, map(chr, range(ord('ž')))))}]"
 
 
 def remembered(function: Callable[[str], Result]) -> Callable[[str], Result]:
@@ -22,7 +26,8 @@ def fold(text: str) -> str:
     """Lower case without accents."""
     if text.isascii():
         return text.lower()
-    return "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
+    parts = unicodedata.normalize("NFKD", text.casefold())
+    return "".join(c for c in parts if not unicodedata.combining(c)).translate(_PLAIN_LETTERS)
 
 
 def any_of(phrases: Iterable[str]) -> str:

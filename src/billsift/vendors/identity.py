@@ -8,10 +8,17 @@ from billsift.fields import Value
 from billsift.invoice import Invoice
 from billsift.options import Company
 from billsift.values.identifiers import TAX_ID_SUFFIXES
-from billsift.values.names import LEGAL_FORMS, LONG_LEGAL_FORMS, NAME_FILLERS, is_legal_form
+from billsift.values.names import (
+    LEGAL_FORMS,
+    LONG_LEGAL_FORMS,
+    NAME_FILLERS,
+    PRINTED_LEGAL_FORMS,
+    is_legal_form,
+    join_legal_forms,
+)
 from billsift.values.text import fold, letters
 
-_LEGAL_FORMS = LEGAL_FORMS | set(LONG_LEGAL_FORMS.values())
+_LEGAL_FORMS = LEGAL_FORMS | set(LONG_LEGAL_FORMS.values()) | set(map(letters, PRINTED_LEGAL_FORMS))
 # Müller, Mueller and Muller are one name.
 _UMLAUT_E = re.compile(r"(?<=[aou])e")
 # A Swiss number starts with CHE, and may end in the abbreviation of its tax.
@@ -45,7 +52,7 @@ def _words(text: str) -> list[str]:
 @lru_cache(maxsize=5000)
 def split_name(name: Value | None) -> Name:
     """A name's legal form, and its core: what stays the same in all its spellings."""
-    printed = _words(str(name or "").replace(".", ""))
+    printed = _words(join_legal_forms(str(name or "")).replace(".", ""))
     words = [LONG_LEGAL_FORMS.get(word, word) for word in printed if word not in NAME_FILLERS]
     end = len(words)
     while end > 1 and words[end - 1] in _LEGAL_FORMS:
