@@ -111,6 +111,7 @@ def test_words_and_initials_are_no_legal_forms(text):
     ("text", "identifier"),
     [
         ("Faktura č.20250017", "20250017"),
+        ("Faktura nr FV/12/03/2025", "FV/12/03/2025"),
         ("IČ12345678", "12345678"),
         ("DIČ:CZ12345678", "CZ12345678"),
         ("Účet 19-1234567890/0100", "19-1234567890/0100"),

@@ -45,6 +45,8 @@ def find_identifiers(text: str) -> Iterator[tuple[int, int]]:
             if (caption := _JOINED_CAPTION.match(word)) and caption.end() < len(word):
                 starts.append(start + caption.end())
             dated = _DATE_AFTER.search(word)
+            if dated and not _DIGIT.search(word, 0, dated.start()):
+                dated = None  # in FV/12/03/2025 the figures are the number
             for first in starts:
                 yield first, start + dated.start() if dated and first < start + dated.start() else end
         elif len(word) > 4 or not word.isupper():
