@@ -34,7 +34,8 @@ def test_dates(text):
 @pytest.mark.parametrize("language", ["cs", "sk", "pl", "sv", "da", "nb", "fi", "en", "de", "fr", "nl"])
 def test_no_language_takes_a_month_from_another(language):
     for month, name in enumerate(calendar(language)["months"], 1):
-        assert next(find_dates(f"7. {name} 2025")).day_first == date(2025, month, 7)
+        for day in ("7.", "7"):
+            assert next(find_dates(f"{day} {name} 2025")).day_first == date(2025, month, 7)
 
 
 @pytest.mark.parametrize("text", ["Laptop 13 Pro 2021", "12 LED 24", "10 ZAR 20", "10 KES 50", "2 List 15"])
@@ -52,6 +53,7 @@ def test_common_words_are_no_months(text):
         ("1 234,50zł", "1234.50", "PLN"),
         ("1.234,- kr", "1234", "SEK"),
         ("kr. 1.234,50", "1234.50", "SEK"),
+        ("kr.1 234,50", "1234.50", "SEK"),
         ("1 234:50 kr", "1234.50", "SEK"),
         ("234:50 kr", "234.50", "SEK"),
         ("1 234:- kr", "1234", "SEK"),

@@ -13,7 +13,8 @@ from billsift.values.text import any_of
 _NUMBER = re.compile(r"\d+(?:[.,'’]\d+)*|(?<![\w.,])\.\d\d(?!\d)|(?<![^\s$€£(-]),\d\d(?![\d/]|[.,-]\d)")
 # Spaces between thousands, or beside a separator as OCR and typewriters leave them.
 _SPACED = re.compile(
-    r"(?<![\d.,])(?:\d{1,3}(?:(?:\s|[.,]\s|\s[.,])\d{3})+(?:[.,]\d{1,3})?|\d+(?:[.,]\d{3})*(?:[.,]\s|\s[.,]\s?)\d\d)(?![\d]|[.,]\d)"
+    r"(?:(?<![\d.,])|(?<=[a-z]\.))"
+    r"(?:\d{1,3}(?:(?:\s|[.,]\s|\s[.,])\d{3})+(?:[.,]\d{1,3})?|\d+(?:[.,]\d{3})*(?:[.,]\s|\s[.,]\s?)\d\d)(?![\d]|[.,]\d)"
 )
 # Cents in a ruled column of their own.
 _RULED_CENTS = re.compile(r"(?<![\d.,])(?<!\d )\d+(?:[.,]\d{3})*[ |]\d\d$")

@@ -35,7 +35,9 @@ _LONG_YEAR = r"(?P<year>(?:19|20)\d\d)"
 _ZERO_FOR_O = rf"0(?={any_of(words('dates.after_zero'))})"
 _ONE_FOR_L = "|".join(f"(?<={word})1" for word in words("dates.before_one"))
 _MONTH = rf"(?P<name>(?:[^\W\d_]|{_ZERO_FOR_O})[^\W_]?[^\W\d_]{{1,{_LONGEST_MONTH - 2}}}(?:{_ONE_FOR_L})?)"
-_DAY = rf"(?P<day>[0-3]?\d)(?:\s?(?i:{any_of(words('dates.ordinals'))})|[º°])?"
+_ORDINAL = rf"(?i:{any_of(words('dates.ordinals'))})"
+# After a space, an ordinal must be a whole word: the st of `9 stycznia` is none.
+_DAY = rf"(?P<day>[0-3]?\d)(?:{_ORDINAL}|\s{_ORDINAL}\b|[º°])?"
 _GAP = r"[\s.,/-]{0,3}"
 _OF = rf"(?:(?i:{any_of(words('dates.joining'))})\s)?"
 _NUMERIC = (
