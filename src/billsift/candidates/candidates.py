@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from billsift.values.amounts import Amount, find_amounts
 from billsift.values.dates import PrintedDate, find_dates, find_wrapped_date
-from billsift.values.identifiers import MONEY, find_identifiers
+from billsift.values.identifiers import MONEY, find_identifiers, find_wrapped_account
 from billsift.values.names import find_names, names_over_lines
 from billsift.values.terms import CORE_WORDS, find_terms, runs_on
 from billsift.values.text import remembered
@@ -123,13 +123,15 @@ def find_candidates(
 ) -> list[Candidate]:
     """Find the candidates in one group's text.
 
-    `following` is the next line of its paragraph, where a phrase or a date may go on. `below` are the next lines in any
+    `following` is the next line of its paragraph, where a phrase, a date or an account may go on. `below` are the next lines in any
     size of type, where a name may.
     """
     spans, length, whole = _spans_within(text), len(text), text
     more = [] if CORE_WORDS.isdisjoint(tokens) else _terms(text, following)
     if following and (date := find_wrapped_date(text, following)):
         more.append(_Span(date.start, date.end, DATE, None, date))
+    if following[:1].isdigit() and (account := find_wrapped_account(text, following)):
+        more.append(_Span(*account, IDENTIFIER))
     if below and any(span[:2] == (0, length) for span in (*spans, *more)):
         more += [_Span(0, len(name), TEXT) for name in names_over_lines(text, below)]
     if more:

@@ -19,6 +19,8 @@ MONEY = re.compile(r"\d{1,3}(?:[.,]\d{3})*[.,]\d\d")
 _IBAN = re.compile(r"(?<![A-Z\d])[A-Z]{2} ?\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?[A-Z\d]{1,3})?(?![A-Za-z\d])")
 # In more pieces than other identifiers have, as Swiss and Finnish payment references are.
 _LONG_REFERENCE = re.compile(r"(?<![\w.,])(?:RF)?\d{1,5}(?: \d{3,5}){5,7}(?![\w.,]\w)")
+_ACCOUNT_START = re.compile(r"(?<![A-Z\d])(?:[A-Z]{2} ?)?\d\d(?: [A-Z\d]{4}){2,7}$")
+_ACCOUNT_REST = re.compile(r"(?:\d{4} ){0,4}\d{1,4}(?![\w.,/-])")
 _DIGIT = re.compile(r"\d")
 _MAX_PIECES = 5
 _MAX_LENGTH = 42
@@ -60,6 +62,12 @@ def find_identifiers(text: str) -> Iterator[tuple[int, int]]:
     if len(text) >= 15:
         yield from (match.span() for match in _LONG_REFERENCE.finditer(text))
         yield from (match.span() for match in _IBAN.finditer(text))
+
+
+def find_wrapped_account(line: str, following: str) -> tuple[int, int] | None:
+    """The span, in the two lines joined, of an account number in groups of four that the end of the first one cuts."""
+    start, rest = _ACCOUNT_START.search(line), _ACCOUNT_REST.match(following)
+    return (start.start(), len(line) + 1 + rest.end()) if start and rest else None
 
 
 def looks_like_iban(text: str) -> bool:
