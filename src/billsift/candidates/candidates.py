@@ -123,8 +123,8 @@ def find_candidates(
 ) -> list[Candidate]:
     """Find the candidates in one group's text.
 
-    `following` is the next line of its paragraph, where a phrase, a date or an account may go on. `below` are the next lines in any
-    size of type, where a name may.
+    `following` is the next line of its paragraph, where a phrase, a date or an account may go on. `below` are the next
+    lines in any size of type, where a name may.
     """
     spans, length, whole = _spans_within(text), len(text), text
     more = [] if CORE_WORDS.isdisjoint(tokens) else _terms(text, following)

@@ -91,9 +91,10 @@ class Ledger:
         self.unrounded = self.net + self.tax
         shares = {"IN": 0.6, "CH": 0.5, "MY": 0.75, "AU": 0.3 * till, "SG": 0.4 * till}
         shares |= dict.fromkeys(("CA", "BE", "NL"), 0.2 if till else 0.015)
+        shares |= {"CZ": 0.35, "SE": 0.6, "NO": 0.3}
         self.rounds = places == 2 and not bare and habits.has("rounding", shares.get(country.code, 0.015))
         if self.rounds:
-            coin = Decimal(1 if country.code == "IN" else "0.05")
+            coin = Decimal(1 if country.code in ("IN", "CZ", "SE", "NO") else "0.05")
             self.rounding = self.cents(round(self.unrounded / coin) * coin - self.unrounded)
         self.total = self.unrounded + self.rounding
         if not till and not bare and rows < 10 and rng.random() < 0.025:

@@ -88,7 +88,7 @@ class Spelling:
         if places is None and self._whole and not cents.strip("0"):
             if self._whole == "dash" and self._country.code == "IN":
                 return whole + "/-"
-            if self._whole == "dash" and self._country.language in ("de", "nl"):
+            if self._whole == "dash" and self._country.language in ("de", "nl", "cs", "sk", "da", "nb"):
                 return whole + self.point + self._habits.pick("dash", ["-", "\u2013", "--"])
             return whole
         if whole == "0" and cents and self._habits.has("no leading zero", 0.08):

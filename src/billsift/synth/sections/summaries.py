@@ -12,7 +12,7 @@ from billsift.synth.sections.pairs import arranged
 
 def has_tax_summary(draft: Draft) -> bool:
     share = 0.02 if draft.country.code in ("US", "CA") else 0.65 if draft.till else 0.26
-    share = 0.5 if draft.country.code == "IN" else share
+    share = {"IN": 0.5, "CZ": 0.7, "SK": 0.65, "PL": 0.8}.get(draft.country.code, share)
     return draft.ledger.taxed and draft.habits.has("tax summary", share)
 
 
