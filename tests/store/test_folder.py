@@ -9,10 +9,11 @@ import pytest
 from billsift.document import Document, Page, Word
 from billsift.errors import UsageError
 from billsift.geometry import Box
+from billsift.reading.rereads import recording
 from billsift.store import schema
 from billsift.store.database import scalar
 from billsift.store.folder import Folder
-from billsift.store.readings import StoredReading, recording
+from billsift.store.readings import StoredReading
 
 
 def test_commits_are_synced(shelf):

@@ -31,7 +31,7 @@ def _describe(invoice: "Invoice", features: Mapping[str, list[tuple[str, float]]
     for name, field in invoice.fields.items():
         place = f", {field.source}" + (f" on page {field.page}" if field.page else "") if field.source else ""
         yield f"{name:15} {to_text(field.value) or '(absent)'}  [{field.confidence:.1%}{place}]"
-        if field.source == "derived" and " + " in (field.text or ""):
+        if field.source == "derived" and any(sign in (field.text or "") for sign in (" + ", " - ")):
             yield f"{'':15}   = {field.text}"
         yield from (f"{'':15}   {weight:+5.1f}  {feature}" for feature, weight in features.get(name, ()))
         for other in field.alternatives:

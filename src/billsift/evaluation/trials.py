@@ -9,6 +9,7 @@ from typing import NamedTuple
 from tqdm import tqdm
 
 from billsift.batch.pool import Pool
+from billsift.document import Document
 from billsift.errors import UnreadableError, faults_as_unreadable
 from billsift.evaluation.misses import Cause, cause_of_miss
 from billsift.extraction.analysis import Analysis
@@ -59,11 +60,11 @@ def _judged(label: Label, invoices: list[Invoice], analyse: Callable[[], Analysi
     return Trial(label, [replace(invoice, file=str(label.path), member=label.member) for invoice in invoices], misses)
 
 
-def try_label(extractor: Extractor, label: Label) -> Trial:
-    """Extract one labelled invoice, and find its misses and their causes."""
+def try_label(extractor: Extractor, label: Label, read: Document | None = None) -> Trial:
+    """Extract one labelled invoice, which may be `read` already, and find its misses and their causes."""
     try:
         with faults_as_unreadable():
-            document = read_labelled(label, extractor.options)
+            document = read or read_labelled(label, extractor.options)
             return _judged(label, extractor.extract_document(document), lambda: extractor.analyse(document))
     except UnreadableError as error:
         return _judged(label, [Invoice(error=str(error))], lambda: None)

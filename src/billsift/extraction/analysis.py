@@ -6,6 +6,8 @@ from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
 from billsift.candidates.invoice_context import InvoiceContext
 from billsift.candidates.page_layout import PageLayout
 from billsift.document import Page
@@ -15,6 +17,7 @@ from billsift.extraction.decoding.joint import decode
 from billsift.extraction.fields.address import whole_address
 from billsift.extraction.fields.currency import currency_hypotheses
 from billsift.extraction.fields.document_type import document_types, titled_types
+from billsift.extraction.fields.earlier_balance import without_earlier_balance
 from billsift.extraction.fields.line_items import find_line_items
 from billsift.extraction.fields.tax_lines import tax_lines
 from billsift.extraction.fields.vendor import company_as_customer, vendor_choice, without_company
@@ -23,7 +26,7 @@ from billsift.fields import Value
 from billsift.invoice import Check, LineItem, TaxLine, Terms
 from billsift.lessons.apply import AppliedLessons, KnownValue
 from billsift.lessons.lesson import Lessons
-from billsift.model.heads import Scores
+from billsift.model.heads import Floats, Scores
 from billsift.model.neural import NeuralModel, PageScores
 from billsift.options import Options
 from billsift.validation.checks import rows_sum, run_checks
@@ -44,6 +47,7 @@ class Analysis:
 
     context: InvoiceContext
     scores: Scores
+    page_logits: Floats  # candidates x PAGE_CHOICES, from each page alone
     ranked: dict[str, list[Hypothesis]]  # by the scorer alone
     decoded: dict[str, list[Hypothesis]]  # jointly; also `currency` and `document_type`
     line_items: tuple[LineItem, ...]
@@ -102,10 +106,11 @@ def analyse(model: NeuralModel, pages: Sequence[ScoredPage], options: Options, l
     layouts = [page.layout for page in pages if page.scores]
     if not layouts:
         return None
+    scored = [page.scores for page in pages if page.scores]
     applied = AppliedLessons(lessons, layouts)
     context = InvoiceContext(layouts, options.date_order, applied.date_order)
     bag = invoice_bag(context)
-    scores = model.score(context, [page.scores for page in pages if page.scores], bag)
+    scores = model.score(context, scored, bag)
     applied.adjust(context, scores)
     known = applied.known_values(context, scores) | company_as_customer(context, options.settings.company)
 
@@ -118,6 +123,7 @@ def analyse(model: NeuralModel, pages: Sequence[ScoredPage], options: Options, l
 
     items = find_line_items(context, scores, {field: hypotheses[0].value for field, hypotheses in ranked.items()})
     decoded, joint_choices = decode(ranked, rows_sum(items), model.calibration.choices)
+    decoded["total"] = without_earlier_balance(context, decoded, rows_sum(items))
     decoded["vendor_address"] = [whole_address(context, scores, line) for line in decoded["vendor_address"][:3]]
     currencies = currency_hypotheses(context, decoded, str(decoded["vendor_address"][0].value or ""))
     decoded["currency"] = _with_known(currencies, known.get("currency"))
@@ -125,4 +131,15 @@ def analyse(model: NeuralModel, pages: Sequence[ScoredPage], options: Options, l
     titles = titled_types(layouts[0])
     decoded["document_type"] = document_types(scores, titles, decoded["total"][0].value)
     taxes = tax_lines(context, scores, decoded["tax"][0])
-    return Analysis(context, scores, ranked, decoded, items, taxes, titles, choices, joint_choices)
+    return Analysis(
+        context,
+        scores,
+        np.concatenate([page.logits for page in scored]),
+        ranked,
+        decoded,
+        items,
+        taxes,
+        titles,
+        choices,
+        joint_choices,
+    )

@@ -42,7 +42,8 @@ def located(
             texts.append(" ".join([word.text for word in words]))
         else:
             texts.append(candidate.text)
-    text = (" + " if hypothesis.derived else " ").join(texts)
+    # A derived total is the last line less an earlier balance; a derived tax is a sum.
+    text = (" " if not hypothesis.derived else " - " if field == "total" else " + ").join(texts)
     source = "derived" if hypothesis.derived else "ocr" if by_ocr else "text"
     return FieldValue(hypothesis.value, confidence, text, page.number, context.view_box(places), source, alternatives)
 

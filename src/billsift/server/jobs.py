@@ -32,8 +32,9 @@ def unpack(data: Path, file: str) -> list["Member"]:
 
 def read(data: Path, job: Job, file: str) -> "Outcome":
     """Raises UnreadableError."""
+    from billsift.reading.rereads import recording
     from billsift.store.documents import Outcome
-    from billsift.store.readings import StoredReading, recording
+    from billsift.store.readings import StoredReading
 
     content = Folder(data).file(file).read_bytes()
     allow_for(content, job.options.password)

@@ -18,6 +18,7 @@ from billsift.labels.labels import Label
 from billsift.labels.matching import judge
 from billsift.model.calibration import Calibration, Features
 
+_PROBE = "probe_"
 _LEAST_MISTAKES = 30
 _LEAST_CHOICES = 100  # invoices with a right hypothesis
 _INVERSE_REGULARISATION = 1.0
@@ -30,10 +31,12 @@ class Outcome(NamedTuple):
     right: bool
 
 
-def outcomes(analysis: Analysis, label: Label) -> list[Outcome]:
+def outcomes(analysis: Analysis, label: Label, *, is_probe: bool = False) -> list[Outcome]:
     """For each labelled field and the document type, the confidence features and whether it was right."""
     features, values = confidence_features(analysis), analysis.values
     labelled = [*(name for name in FIELDS if name in label.fields), "document_type"]
+    if is_probe:  # generated invoices have a level and slope of their own, so that real ones alone set those that count
+        features = {name: one | {f"{_PROBE}bias": 1.0, f"{_PROBE}odds": one["odds"]} for name, one in features.items()}
     return [Outcome(features[name], _is_right(label, name, values[name])) for name in labelled]
 
 
@@ -50,10 +53,8 @@ def fit_calibration(seen: Sequence[Outcome], fallback: Calibration) -> Calibrati
     table = vectoriser.fit_transform([{n: v * _scale(n) for n, v in outcome.features.items()} for outcome in seen])
     regression = LogisticRegression(C=_INVERSE_REGULARISATION, fit_intercept=False, max_iter=1000)
     weights = regression.fit(table, right).coef_[0]
-    names = vectoriser.feature_names_
-    return replace(
-        fallback, weights={name: round(float(w) * _scale(name), 4) for name, w in zip(names, weights, strict=True)}
-    )
+    fitted = zip(vectoriser.feature_names_, weights.tolist(), strict=True)
+    return replace(fallback, weights={n: round(w * _scale(n), 4) for n, w in fitted if not n.startswith(_PROBE)})
 
 
 class Chosen(NamedTuple):
@@ -70,7 +71,7 @@ def _is_right(label: Label, name: str, value: Value | None) -> bool:
     return name in label.fields and judge(name, label.fields[name], value).right
 
 
-def choices_made(analysis: Analysis, label: Label) -> list[Chosen]:
+def choices_made(analysis: Analysis, label: Label, *, is_probe: bool = False) -> list[Chosen]:
     """The invoice's learned choices as training cases, less those that have no right hypothesis."""
     made = [
         Chosen(name, choice, [_is_right(label, name, one.value) for one in choice.hypotheses])
@@ -80,7 +81,8 @@ def choices_made(analysis: Analysis, label: Label) -> list[Chosen]:
         labelled = [field for field in joint.combinations[0] if field in label.fields]
         right = [all(_is_right(label, field, one[field]) for field in labelled) for one in joint.combinations]
         made.append(Chosen(name, joint, right))
-    return [chosen for chosen in made if any(chosen.right)]
+    # Names are where generated invoices are least like real ones.
+    return [chosen for chosen in made if any(chosen.right) and not (is_probe and chosen.name == "vendor_name")]
 
 
 def fit_choices(made: Sequence[Chosen], fallback: Calibration) -> Calibration:
