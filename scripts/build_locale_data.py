@@ -1,4 +1,4 @@
-"""Write calendars.json and currencies.json in billsift/locales, so that billsift starts without Babel.
+"""Write the JSON files of billsift/locales, so that billsift starts without Babel. Run it after adding a language.
 
 Names and marks come from the Unicode CLDR, through Babel. Current codes and their minor units come from the list that
 the keepers of ISO 4217 publish, through the iso4217 package: CLDR gives the decimals in everyday use instead, which
@@ -15,7 +15,10 @@ import iso4217
 from babel import Locale
 from babel.core import get_global, parse_locale
 from babel.localedata import locale_identifiers
-from babel.numbers import get_currency_precision
+from babel.numbers import get_currency_name, get_currency_precision
+
+from billsift.locales import languages
+from billsift.values.currency_names import name_key, plain_words
 
 FOLDER = Path(__file__).parents[1] / "src" / "billsift" / "locales"
 # Currencies that were withdrawn before this year are left out.
@@ -81,6 +84,23 @@ def currencies():
     }
 
 
+def currency_names():
+    """The keys of each current currency's names in billsift's languages, less those that two currencies share."""
+    codes = defaultdict(set)
+    for code in (code for code, row in currencies().items() if row["in_use"]):
+        for language in languages():
+            for count in (None, 1, 2, 5):
+                words = plain_words(re.sub(r"\(.*\)", "", get_currency_name(code, count, language)))
+                # Single words such as real, sol or won mean other things too.
+                if len(words) > 1 or code == "EUR":
+                    codes[name_key(words)].add(code)
+    keys = defaultdict(list)
+    for key in sorted(codes):
+        if len(codes[key]) == 1:
+            keys[min(codes[key])].append(key)
+    return {code: "|".join(of_code) for code, of_code in keys.items()}
+
+
 def as_json(table):
     """One entry a line, so that an update is easy to review."""
     lines = (f'"{key}": {json.dumps(table[key], ensure_ascii=False)}' for key in sorted(table))
@@ -88,7 +108,8 @@ def as_json(table):
 
 
 def files():
-    return {"calendars.json": as_json(calendars()), "currencies.json": as_json(currencies())}
+    tables = {"calendars.json": calendars(), "currencies.json": currencies(), "currency_names.json": currency_names()}
+    return {name: as_json(table) for name, table in tables.items()}
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from billsift.extraction.decoding.choices import Choice, JointChoice
 from billsift.extraction.decoding.hypotheses import Hypothesis, field_hypotheses, payment_status_hypotheses
 from billsift.extraction.decoding.joint import decode
 from billsift.extraction.fields.address import whole_address
-from billsift.extraction.fields.currency import currency_hypotheses
+from billsift.extraction.fields.currency import currency_choice, weighed_currencies
 from billsift.extraction.fields.document_type import document_types, titled_types
 from billsift.extraction.fields.line_items import find_line_items
 from billsift.extraction.fields.tax_lines import tax_lines
@@ -119,7 +119,8 @@ def analyse(model: NeuralModel, pages: Sequence[ScoredPage], options: Options, l
     items = find_line_items(context, scores, {field: hypotheses[0].value for field, hypotheses in ranked.items()})
     decoded, joint_choices = decode(ranked, rows_sum(items), model.calibration.choices)
     decoded["vendor_address"] = [whole_address(context, scores, line) for line in decoded["vendor_address"][:3]]
-    currencies = currency_hypotheses(context, decoded, str(decoded["vendor_address"][0].value or ""))
+    choices["currency"] = currency_choice(context, decoded)
+    currencies = weighed_currencies(choices["currency"], model.calibration.choices.get("currency", {}))
     decoded["currency"] = _with_known(currencies, known.get("currency"))
     decoded["payment_status"] = payment_status_hypotheses(scores)
     titles = titled_types(layouts[0])

@@ -6,6 +6,7 @@ abbreviations, so each way of finding them asks for more than the code alone.
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 
 from billsift.locales import load, word_set, word_table, words
 from billsift.values.text import any_of, fold
@@ -60,6 +61,12 @@ def minor_units(code: str) -> int:
 def is_written_with(code: str, mark: str) -> bool:
     """Whether the currency's own country writes it with this mark, or with a longer one that ends in it."""
     return any(own.endswith(mark) for own in _ISO_4217[code]["marks"])
+
+
+def meanings(mark: str, claimants: Iterable[str] = ()) -> list[str]:
+    """The currencies that a mark can stand for, with those of the `claimants` that are written with it."""
+    usual = MEANINGS.get(mark) or RARE_MARKS[mark]
+    return usual + [code for code in claimants if code not in usual and is_written_with(code, mark)]
 
 
 def find_marks(text: str) -> list[str]:
