@@ -14,33 +14,43 @@ from billsift.model.calibration import Features
 
 _EURO_SINCE = date(2002, 1, 1)
 _UNSETTLED_PROBABILITY = 0.5  # the most that a currency gets where the page leaves it open
+_MOST = 0.5  # a larger share of clues or marks settles the matter
+# Rounded from a fit on generated invoices. The weights of statements, which never mislead there, are judged.
 _PRIOR = {
     "fits_total": 7.0,  # the total's mark can stand for it
-    "named_at_total": 6.0,  # and for no other currency
+    "named_at_total": 4.0,  # and for no other currency
     "fits_other_sums": 2.5,  # so can the mark of the subtotal, tax or amount due
     "named_at_amounts": 3.0,  # the share of marked amounts whose mark can only be this currency
-    "fits_any_mark": 1.5,
+    "fits_any_mark": 2.0,
     "usual_meaning": 2.0,  # of a shared mark, as USD is of $
-    "stated": 13.0,  # by a field or a sentence
-    "column_head": 12.0,
+    "stated": 9.0,  # by a field or a sentence
+    "column_head": 8.0,
     "stated_against_total": 3.0,  # in either way, although the total's mark cannot stand for it
-    "issuer_address": 4.0,  # the share of the clues there that point to its country
-    "issuer_details": 3.5,
+    "issuer_address": 5.5,  # the share of the clues there that point to its country
+    "issuer_details": 4.0,
     "other_places": 1.5,
-    "before_euro": -6.0,
-    "absent": 1.0,
+    "customer_address": 2.25,  # only where nothing shows the issuer's country
+    "before_euro": -12.0,
+    "absent": 2.5,
     "absent_despite_marks": -3.0,
 }
-_NAMING = ("named_at_total", "named_at_amounts", "stated", "column_head")
 _ISSUER = ("issuer_address", "issuer_details")
 
 
 def currency_choice(context: InvoiceContext, decoded: Mapping[str, list[Hypothesis]]) -> Choice:
     """The possible currencies with their features. None stands for an invoice that shows no currency."""
     statements = find_statements(context)
-    marks = find_marks_of_amounts(context, decoded, statements.stated | statements.in_column_heads)
+    said = statements.stated | statements.in_column_heads
+    marks = find_marks_of_amounts(context, decoded, said)
     homes = home_currencies(context, decoded)
-    possible = marks.at_total or statements.stated | statements.in_column_heads
+    possible = marks.at_total or said
+    # A country only chooses among the currencies that the marks and statements leave open.
+    most_named = {code for code, share in marks.named_shares.items() if share > _MOST}
+    left_open = possible & said or possible or marks.at_other_sums or most_named
+
+    def by_country(shares: Mapping[str, float]) -> dict[str, float]:
+        return {code: share for code, share in shares.items() if code in left_open or not left_open}
+
     evidence: dict[str, Mapping[str, float]] = {
         "fits_total": dict.fromkeys(marks.at_total, 1.0),
         "named_at_total": dict.fromkeys(marks.at_total if len(marks.at_total) == 1 else (), 1.0),
@@ -50,10 +60,11 @@ def currency_choice(context: InvoiceContext, decoded: Mapping[str, list[Hypothes
         "usual_meaning": dict.fromkeys(marks.usual, 1.0),
         "stated": dict.fromkeys(statements.stated & possible, 1.0),
         "column_head": dict.fromkeys(statements.in_column_heads & possible, 1.0),
-        "stated_against_total": dict.fromkeys((statements.stated | statements.in_column_heads) - possible, 1.0),
-        "issuer_address": homes.address,
-        "issuer_details": homes.details,
-        "other_places": homes.elsewhere,
+        "stated_against_total": dict.fromkeys(said - possible, 1.0),
+        "issuer_address": by_country(homes.address),
+        "issuer_details": by_country(homes.details),
+        "other_places": by_country(homes.elsewhere),
+        "customer_address": by_country({} if homes.address or homes.details else homes.customer),
     }
     rows: dict[str | None, Features] = {
         code: {name: values[code] for name, values in evidence.items() if code in values}
@@ -88,7 +99,8 @@ def _has(row: Features, *names: str) -> bool:
 
 def _is_guess(row: Features) -> bool:
     """Whether nothing names the currency, and nothing shows the issuer to be of its country."""
-    return not _has(row, *_NAMING, *_ISSUER)
+    by_most_clues = any(row.get(name, 0.0) > _MOST for name in ("named_at_amounts", *_ISSUER))
+    return not by_most_clues and not _has(row, "named_at_total", "stated", "column_head")
 
 
 def _disputes(rival: Features, best: Features) -> bool:
@@ -99,7 +111,10 @@ def _disputes(rival: Features, best: Features) -> bool:
         return _has(rival, "stated_against_total") and not _has(best, "stated", "column_head")
     if _has(best, "stated", "column_head"):
         return _has(rival, "stated", "column_head")
-    if _has(rival, "stated_against_total") or (_has(rival, "named_at_amounts") and _has(rival, "fits_total")):
+    if _has(rival, "stated_against_total"):
         return True
-    fits_as_well = _has(rival, "fits_total") >= _has(best, "fits_total")
-    return fits_as_well and rival.get("issuer_address", 0.0) > best.get("issuer_address", 0.0)
+    if _has(best, "fits_total") and not _has(rival, "fits_total"):
+        return False
+    if _has(best, "fits_any_mark") != _has(rival, "fits_any_mark"):
+        return _has(rival, "fits_any_mark")
+    return _has(rival, "named_at_amounts") or any(rival.get(name, 0.0) > best.get(name, 0.0) for name in _ISSUER)

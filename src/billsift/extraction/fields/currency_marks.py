@@ -16,6 +16,7 @@ from billsift.values.currencies import (
     MARK,
     MEANINGS,
     RARE_MARKS,
+    USUAL_CODES,
     find_all_marks,
     is_written_with,
     meanings,
@@ -24,7 +25,11 @@ from billsift.values.currencies import (
 
 _MOST_PLACES = 3  # of one amount, that are searched for a mark
 _CURRENCY_TOKENS = frozenset({CURRENCY, *word_set("currency.spelled_out")})
+_STATEMENT_WORDS = word_set("currency.captions") | word_set("currency.remark_words")  # such lines are judged apart
 _ACCOUNT_CODE = re.compile(r"\b[A-Z]{3}[-/]?\d+(?![\d.,])\S*")  # as PEN014
+_CELL_OF_ITS_OWN = re.compile(
+    r"(?:\w+: ?)?(?:[A-Z]{3}|[A-Z]{0,2}[^\w\s])"
+)  # perhaps after a caption that we do not know
 _OTHER_PRICE = re.compile(rf"(?:(?:{MARK}) ?){{1,2}}\d[\d.,]*(?![\d.,]* ?%)|\d[.,]\d+ ?(?:{MARK})")
 
 
@@ -35,7 +40,7 @@ class Marks(NamedTuple):
     at_other_sums: Set[str]
     anywhere: Set[str]
     usual: Set[str]  # the first meaning of each shared mark
-    named_shares: Mapping[str, float]  # of the marks at amounts, the share that can mean only this currency
+    named_shares: Mapping[str, float]  # of the marks at amounts, those that mean only this; a single one is half
 
 
 def find_marks_of_amounts(context: InvoiceContext, decoded: Mapping[str, list[Hypothesis]], stated: Set[str]) -> Marks:
@@ -56,7 +61,7 @@ def find_marks_of_amounts(context: InvoiceContext, decoded: Mapping[str, list[Hy
         at_other_sums,
         {code for mark in printed for code in meanings(mark, claimants)},
         {MEANINGS[mark][0] for mark in printed if len(MEANINGS.get(mark, ())) > 1},
-        {code: count / priced.total() for code, count in named.items()},
+        {code: count / (priced.total() + 1) for code, count in named.items()},
     )
 
 
@@ -119,7 +124,7 @@ def _amounts_beside(context: InvoiceContext, code: str) -> set[Decimal]:
 def _printed_marks(context: InvoiceContext) -> tuple[Counter[str], set[str]]:
     """How often each mark stands at an amount or alone in a cell, and all marks that are printed.
 
-    Letters in running text are left out, since a word such as PEN or RON is more likely a product or a name.
+    Abbreviations such as RM or Fr are left out where they stand in running text.
     """
     priced: Counter[str] = Counter()
     signs: set[str] = set()
@@ -133,7 +138,8 @@ def _printed_marks(context: InvoiceContext) -> tuple[Counter[str], set[str]]:
                 continue
             else:  # rare signs such as ₸ make no token
                 marks = [mark for mark in find_all_marks(group.text) if mark in RARE_MARKS]
-            if len(tokens) == 1 or (len(tokens) <= 4 and "<money>" in tokens):
+            is_price = (len(tokens) <= 4 and "<money>" in tokens) or _CELL_OF_ITS_OWN.fullmatch(group.text)
+            if is_price and _STATEMENT_WORDS.isdisjoint(tokens):
                 priced.update(marks)
-            signs.update(mark for mark in marks if not mark.isalpha() or "<money>" in tokens)
+            signs.update(mark for mark in marks if not mark.isalpha() or mark in USUAL_CODES or "<money>" in tokens)
     return priced, signs | priced.keys()

@@ -130,7 +130,9 @@ def _in_column_head(layout: PageLayout, group: int) -> list[str]:
     folded = set(map(fold, words))
     if len(words) > 2 * _MOST_HEAD_WORDS or not folded.isdisjoint(_REMARK_WORDS) or _captions_amount(layout, group):
         return []
-    named = [one for one in mentions(words) if one.code not in CODES_LIKE_WORDS or f"({one.code})" in _text(layout, group)]
+    named = [
+        one for one in mentions(words) if one.code not in CODES_LIKE_WORDS or f"({one.code})" in _text(layout, group)
+    ]
     if not named or (len(words) > named[0].end - named[0].start and folded.isdisjoint(_SUBJECTS)):
         return []
     beneath = np.flatnonzero(layout.heading == group).tolist()

@@ -25,6 +25,7 @@ class HomeCurrencies(NamedTuple):
     address: dict[str, float]  # in the issuer's address block
     details: dict[str, float]  # tax numbers, telephones, web addresses and bank details that are not the customer's
     elsewhere: dict[str, float]  # any clue outside the issuer's and the customer's blocks
+    customer: dict[str, float]  # in the blocks of the customer and of delivery
 
 
 def home_currencies(context: InvoiceContext, decoded: Mapping[str, list[Hypothesis]]) -> HomeCurrencies:
@@ -40,13 +41,17 @@ def home_currencies(context: InvoiceContext, decoded: Mapping[str, list[Hypothes
     rest = {(layout, group) for layout in pages for group in range(len(layout.groups))} - customer - issuer
     own, other = _wording(issuer), _wording(rest)
     details = business_votes(f"{own[0]}\n{other[0]}", own[1] | other[1])
-    return HomeCurrencies(_shares(country_votes(*own)), _shares(details), _shares(country_votes(*other)))
+    return HomeCurrencies(
+        *map(_shares, (country_votes(*own), details, country_votes(*other), country_votes(*_wording(customer))))
+    )
 
 
 def _recipient_captions(layout: PageLayout) -> list[Line]:
     """The lines that open with a word such as `Ship` or `Deliver`."""
     edges = enumerate(zip(layout.group_starts[:-1].tolist(), layout.group_ends[:-1].tolist(), strict=True))
-    return [(layout, group) for group, (start, end) in edges if start < end and layout.tokens[start] in _RECIPIENT_WORDS]
+    return [
+        (layout, group) for group, (start, end) in edges if start < end and layout.tokens[start] in _RECIPIENT_WORDS
+    ]
 
 
 def _blocks(first_lines: Iterable[Line], stop: set[Line]) -> set[Line]:
