@@ -48,6 +48,7 @@ class Page:
     to_view: Transform | None = None  # to fractions of the page as shown; None where that is a plain scaling
     asides: tuple[Aside, ...] = ()
     rules: tuple[Box, ...] = ()  # the ruling lines of a text page; each has no height or no width
+    qr_codes: tuple[str, ...] = ()  # the text of each
 
     @property
     def used_ocr(self) -> bool:

@@ -52,6 +52,7 @@ SIGN = _define("sign", "reading", "A credit note in XML has a negative total, wh
 TEST_INVOICE = _define("test_invoice", "reading", "The XML is marked as a test.")
 SUMS = _define("sums", "values", "The amounts that the XML states do not add up.")
 XML_DIFFERS = _define("xml_differs", "reading", "The page says something else than its embedded XML.")
+PAYMENT_CODE_DIFFERS = _define("payment_code_differs", "reading", "A payment code has another amount or account.")
 LOW_CONFIDENCE = _define("low_confidence", "values", "The value may be wrong.")
 MAYBE_MISSED = _define("maybe_missed", "values", "No value was found, but the invoice may have one.")
 IBAN_NOT_LISTED = _define("iban_not_listed", "batch", "Your vendor list has another IBAN for this vendor.")

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from billsift.candidates.invoice_context import InvoiceContext
 from billsift.candidates.page_layout import PageLayout
 from billsift.document import Page
+from billsift.extraction.code_witness import witnessed
 from billsift.extraction.decoding.choices import Choice, JointChoice
 from billsift.extraction.decoding.hypotheses import Hypothesis, field_hypotheses, payment_status_hypotheses
 from billsift.extraction.decoding.joint import decode
@@ -28,6 +29,7 @@ from billsift.model.neural import NeuralModel, PageScores
 from billsift.options import Options
 from billsift.validation.checks import rows_sum, run_checks
 from billsift.values.amounts import as_money
+from billsift.values.payment_codes import PaymentCode, payment_codes
 from billsift.values.terms import parse_terms
 
 _KNOWN_VALUE_PROBABILITY = 0.9999  # of a value that is known from lessons or settings
@@ -51,6 +53,7 @@ class Analysis:
     titles: set[str]  # the kinds of document that the title names
     choices: dict[str, Choice]  # the learned choices that were made, by field
     joint_choices: dict[str, JointChoice]
+    payment_codes: list[PaymentCode]
 
     @cached_property
     def values(self) -> dict[str, Value | None]:
@@ -115,15 +118,17 @@ def analyse(model: NeuralModel, pages: Sequence[ScoredPage], options: Options, l
     ranked = {field: _with_known(hypotheses, known.get(field)) for field, hypotheses in ranked.items()}
     for field in ("vendor_name", "vendor_tax_id"):
         ranked[field] = without_company(ranked[field], field, options.settings.company)
+    codes = payment_codes(page.layout.page for page in pages)
+    ranked = witnessed(context, ranked, codes)
 
     items = find_line_items(context, scores, {field: hypotheses[0].value for field, hypotheses in ranked.items()})
     decoded, joint_choices = decode(ranked, rows_sum(items), model.calibration.choices)
     decoded["vendor_address"] = [whole_address(context, scores, line) for line in decoded["vendor_address"][:3]]
-    choices["currency"] = currency_choice(context, decoded)
+    choices["currency"] = currency_choice(context, decoded, codes)
     currencies = weighed_currencies(choices["currency"], model.calibration.choices.get("currency", {}))
     decoded["currency"] = _with_known(currencies, known.get("currency"))
     decoded["payment_status"] = payment_status_hypotheses(scores)
     titles = titled_types(layouts[0])
     decoded["document_type"] = document_types(scores, titles, decoded["total"][0].value)
     taxes = tax_lines(context, scores, decoded["tax"][0])
-    return Analysis(context, scores, ranked, decoded, items, taxes, titles, choices, joint_choices)
+    return Analysis(context, scores, ranked, decoded, items, taxes, titles, choices, joint_choices, codes)

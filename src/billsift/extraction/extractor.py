@@ -15,6 +15,7 @@ from billsift.lessons.lesson import Lesson, Lessons
 from billsift.options import Options
 from billsift.reading.containers.members import members
 from billsift.reading.reader import read_document
+from billsift.validation.code_comparison import compare_with_codes
 from billsift.validation.company import compare_with_company
 
 DEFAULTS = Options()
@@ -59,6 +60,7 @@ class Extractor:
         invoices = [] if bare_xml else self.scorer.extract(document, parts, self.options, self.lessons)
         if document.xml is not None:
             invoices = with_einvoice(document.xml, invoices)
+        invoices = [compare_with_codes(invoice, document) for invoice in invoices]
         return [compare_with_company(invoice, self.options.settings.company) for invoice in invoices]
 
     def analyse(self, document: Document) -> Analysis | None:

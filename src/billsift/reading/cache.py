@@ -48,6 +48,7 @@ def pages_to_json(pages: Iterable[Page]) -> str:
             "words": page.words,
             "asides": page.asides,
             "rules": page.rules,
+            "qr_codes": page.qr_codes,
         }
         for page in pages
     ]
@@ -55,7 +56,7 @@ def pages_to_json(pages: Iterable[Page]) -> str:
 
 
 def pages_from_json(text: str) -> tuple[Page, ...]:
-    """Load stored pages. Those of release 0.1.0 have shorter words, and neither asides nor rules."""
+    """Load stored pages. Those of release 0.1.0 have shorter words, and no asides, rules or codes."""
     return tuple(
         Page(
             record["number"],
@@ -66,6 +67,7 @@ def pages_from_json(text: str) -> tuple[Page, ...]:
             record["to_view"] and tuple(record["to_view"]),
             tuple(Aside(text, Box(*box), *rest) for text, box, *rest in record.get("asides", ())),
             tuple(starmap(Box, record.get("rules", ()))),
+            tuple(record.get("qr_codes", ())),
         )
         for record in json.loads(text)
     )

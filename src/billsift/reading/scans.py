@@ -4,12 +4,14 @@ The OCR and image libraries are imported only when a page needs them, because a 
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from billsift.document import Document, Page, Rereader
 from billsift.geometry import Box
 from billsift.options import Options
+from billsift.reading.qr_codes import read_qr_codes
 
 
 def read_image(data: bytes, options: Options) -> Document:
@@ -25,7 +27,8 @@ def read_scanned_page(data: bytes, number: int, options: Options) -> Page:
     from billsift.reading.ocr.scans import read_scan
     from billsift.reading.render import scan_of
 
-    return read_scan(scan_of(data, number, options.password), number, options.ocr)
+    pixels = scan_of(data, number, options.password)
+    return replace(read_scan(pixels, number, options.ocr), qr_codes=read_qr_codes(pixels))
 
 
 class _ScanRereader:

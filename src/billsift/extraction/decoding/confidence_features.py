@@ -7,6 +7,7 @@ import numpy as np
 from billsift.candidates.invoice_context import InvoiceContext
 from billsift.candidates.order_words import near_order_words
 from billsift.extraction.analysis import Analysis
+from billsift.extraction.code_witness import agrees
 from billsift.fields import CORE, KINDS
 from billsift.model.calibration import Features, logit
 from billsift.model.heads import CHOICE_TYPES, CHOICES
@@ -110,5 +111,7 @@ def confidence_features(analysis: Analysis) -> dict[str, Features]:
         for name, fields in (("sums", _IN_SUMS), ("rows_sum", _IN_SUMS), ("dates", ("invoice_date", "due_date"))):
             if field in fields and name in checks:
                 features[f"{name}_{'passed' if checks[name] else 'failed'}"] = 1.0
+        if agrees(field, best.value, analysis.payment_codes):
+            features["payment_code_agrees"] = 1.0
         result[field] = features
     return result

@@ -1,6 +1,6 @@
 """The currency of the total, as a learned choice between all currencies that the invoice points to."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 
@@ -11,6 +11,7 @@ from billsift.extraction.fields.currency_marks import find_marks_of_amounts
 from billsift.extraction.fields.currency_statements import find_statements
 from billsift.extraction.fields.issuer_country import home_currencies
 from billsift.model.calibration import Features
+from billsift.values.payment_codes import PaymentCode
 
 _EURO_SINCE = date(2002, 1, 1)
 _UNSETTLED_PROBABILITY = 0.5  # the most that a currency gets where the page leaves it open
@@ -26,6 +27,7 @@ _PRIOR = {
     "stated": 9.0,  # by a field or a sentence
     "column_head": 8.0,
     "stated_against_total": 3.0,  # in either way, although the total's mark cannot stand for it
+    "in_payment_code": 9.0,
     "issuer_address": 5.5,  # the share of the clues there that point to its country
     "issuer_details": 4.0,
     "other_places": 1.5,
@@ -34,19 +36,24 @@ _PRIOR = {
     "absent": 2.5,
     "absent_despite_marks": -3.0,
 }
+_STATED = ("stated", "column_head", "in_payment_code")
 _ISSUER = ("issuer_address", "issuer_details")
 
 
-def currency_choice(context: InvoiceContext, decoded: Mapping[str, list[Hypothesis]]) -> Choice:
+def currency_choice(
+    context: InvoiceContext, decoded: Mapping[str, list[Hypothesis]], codes: Sequence[PaymentCode] = ()
+) -> Choice:
     """The possible currencies with their features. None stands for an invoice that shows no currency."""
     statements = find_statements(context)
     said = statements.stated | statements.in_column_heads
     marks = find_marks_of_amounts(context, decoded, said)
     homes = home_currencies(context, decoded)
     possible = marks.at_total or said
-    # A country only chooses among the currencies that the marks and statements leave open.
+    # A country only chooses among the currencies that the marks, statements and payment codes leave open.
     most_named = {code for code, share in marks.named_shares.items() if share > _MOST}
     left_open = possible & said or possible or marks.at_other_sums or most_named
+    coded = {code.currency for code in codes if code.currency and (code.currency in left_open or not left_open)}
+    left_open = coded or left_open
 
     def by_country(shares: Mapping[str, float]) -> dict[str, float]:
         return {code: share for code, share in shares.items() if code in left_open or not left_open}
@@ -61,6 +68,7 @@ def currency_choice(context: InvoiceContext, decoded: Mapping[str, list[Hypothes
         "stated": dict.fromkeys(statements.stated & possible, 1.0),
         "column_head": dict.fromkeys(statements.in_column_heads & possible, 1.0),
         "stated_against_total": dict.fromkeys(said - possible, 1.0),
+        "in_payment_code": dict.fromkeys(coded, 1.0),
         "issuer_address": by_country(homes.address),
         "issuer_details": by_country(homes.details),
         "other_places": by_country(homes.elsewhere),
@@ -100,17 +108,17 @@ def _has(row: Features, *names: str) -> bool:
 def _is_guess(row: Features) -> bool:
     """Whether nothing names the currency, and nothing shows the issuer to be of its country."""
     by_most_clues = any(row.get(name, 0.0) > _MOST for name in ("named_at_amounts", *_ISSUER))
-    return not by_most_clues and not _has(row, "named_at_total", "stated", "column_head")
+    return not by_most_clues and not _has(row, "named_at_total", *_STATED)
 
 
 def _disputes(rival: Features, best: Features) -> bool:
     """Whether the evidence for a rival is of a kind that the best currency's does not outrank."""
-    if _has(rival, "fits_other_sums") and not _has(best, "fits_other_sums", "stated", "column_head"):
+    if _has(rival, "fits_other_sums") and not _has(best, "fits_other_sums", *_STATED):
         return True  # the total may be an equivalent in a second currency
     if _has(best, "named_at_total"):
-        return _has(rival, "stated_against_total") and not _has(best, "stated", "column_head")
-    if _has(best, "stated", "column_head"):
-        return _has(rival, "stated", "column_head")
+        return _has(rival, "stated_against_total") and not _has(best, *_STATED)
+    if _has(best, *_STATED):
+        return _has(rival, *_STATED)
     if _has(rival, "stated_against_total"):
         return True
     if _has(best, "fits_total") and not _has(rival, "fits_total"):

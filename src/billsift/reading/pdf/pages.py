@@ -18,6 +18,7 @@ from billsift.reading.pdf.frame import overlaps
 from billsift.reading.pdf.lost_glyphs import read_damaged_words
 from billsift.reading.pdf.picture_regions import find_regions
 from billsift.reading.pdf.pictures import read_region
+from billsift.reading.pdf.qr_squares import read_codes
 from billsift.reading.pdf.rules import with_rules
 from billsift.reading.pdf.streams import Streams
 from billsift.reading.pdf.text_layer import read_text_layer
@@ -72,6 +73,8 @@ def _read_page(
                 asides += reading.asides
     if words or len(asides) > len(page.asides):
         page = replace(page, words=in_reading_order([*page.words, *words]), asides=tuple(asides))
+    if codes := read_codes(contents, layer.frame, [region.box for region in regions]):
+        page = replace(page, qr_codes=codes)
     return with_rules(page, contents, layer.frame, visibility.cuts), False
 
 
