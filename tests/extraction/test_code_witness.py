@@ -104,6 +104,7 @@ def test_another_amount_or_account_is_reviewed(texts, code, field):
         (page("Account 19-2000145399/0800", mark="CZK "), [spayd()]),
         (page("Account 19-2000145399", "Bank code 0800", mark="CZK "), [spayd()]),
         (page(f"IBAN {SWISS}", mark="CHF "), [swiss(iban="CH3330000011623852957")]),
+        (page(mark="CZK ", more=(("Paid", "0.40"), ("Balance due", "107.60"))), [spayd("107")]),
         (page(mark="CHF "), [swiss(), epc("115.00", SWISS)]),
     ],
 )
@@ -133,3 +134,9 @@ def test_a_hybrid_e_invoice_is_compared_too(code, fields):
         <LegalMonetaryTotal><TaxInclusiveAmount>108.00</TaxInclusiveAmount></LegalMonetaryTotal></Invoice>"""
     (invoice,) = Extractor().extract_document(replace(read_document(qr.pdf((page(), code))), xml=xml.encode()))
     assert (invoice.iban.source, disputed(invoice)) == ("xml", fields)
+
+
+@pytest.mark.parametrize("lines", [("IBAN: DE89 3704 0044 0532 0130", "00"), ("IBAN: DE89370400440-532013000",)])
+def test_an_iban_that_is_broken_in_print_is_given_whole(lines):
+    invoice = read(page(*lines), epc())
+    assert (value(invoice, "iban"), disputed(invoice)) == (GERMAN, [])

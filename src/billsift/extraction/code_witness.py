@@ -7,7 +7,7 @@ from billsift.candidates.invoice_context import InvoiceContext
 from billsift.extraction.decoding.hypotheses import Hypothesis
 from billsift.fields import Value
 from billsift.validation.code_comparison import page_text, pays_elsewhere, printed_accounts, unexplained_amounts
-from billsift.values.accounts import PrintedAccounts, is_misreading
+from billsift.values.accounts import PrintedAccounts, is_cut_from, is_misreading
 from billsift.values.payment_codes import PaymentCode
 from billsift.values.text import letters
 from billsift.vendors.identity import same_party
@@ -68,16 +68,16 @@ def witnessed(
     # A code that pays to a strange account may have been pasted over the real one, so it is no witness.
     codes = [code for code in codes if not pays_elsewhere(code, accounts, values)]
     if codes and values["iban"] is None:
-        result["iban"] = _with_stated(context, "iban", result["iban"], codes[0].ibans[0])
-    if len(references := {code.reference for code in codes if code.reference}) == 1:
-        result["payment_reference"] = _with_stated(
-            context, "payment_reference", ranked["payment_reference"], *references
-        )
+        result["iban"] = _with_stated(context, "iban", result["iban"], codes[0])
+    # Instalments each have a reference of their own, and none of those is the invoice's.
+    if len(by_reference := {code.reference: code for code in codes if code.reference}) == 1:
+        field = "payment_reference"
+        result[field] = _with_stated(context, field, ranked[field], *by_reference.values())
 
     silent = set()
     # A code gives what is to be paid. Where that is not the whole, it says nothing for a rival of the total.
     is_part = not agrees("total", values["total"], codes) and not unexplained_amounts(
-        codes, values | {"currency": None}, page_text(pages)
+        codes, values | {"currency": next((code.currency for code in codes), None)}, page_text(pages)
     )
     if is_part or agrees("amount_due", values["amount_due"], codes):
         silent.add("total")
@@ -103,21 +103,26 @@ def _raised(field: str, hypotheses: list[Hypothesis], codes: Sequence[PaymentCod
 
 
 def _mended(context: InvoiceContext, hypotheses: list[Hypothesis], codes: Sequence[PaymentCode]) -> list[Hypothesis]:
-    """The IBANs, with a code's in place of the likeliest if OCR misread that."""
+    """The IBANs, with a code's in place of the likeliest if that is cut short, has stray marks or was misread."""
     best, *others = hypotheses
-    if best.value is None or not best.places or not context.layout(best.places[0]).page.used_ocr:
+    if best.value is None or not best.places or agrees("iban", best.value, codes):
         return hypotheses
-    iban = next((code.ibans[0] for code in codes if is_misreading(str(best.value), code.ibans[0])), None)
+    read, by_ocr = letters(str(best.value)).upper(), context.layout(best.places[0]).page.used_ocr
+    stated = (code.ibans[0] for code in codes)
+    iban = next((one for one in stated if is_cut_from(read, one) or (by_ocr and is_misreading(read, one))), None)
     if iban is None:
         return hypotheses
     probability = best.probability + sum(one.probability for one in others if one.value == iban)
     return [Hypothesis(iban, probability, best.places[:1], derived=True), *(one for one in others if one.value != iban)]
 
 
-def _with_stated(context: InvoiceContext, field: str, hypotheses: list[Hypothesis], stated: str) -> list[Hypothesis]:
+def _with_stated(
+    context: InvoiceContext, field: str, hypotheses: list[Hypothesis], code: PaymentCode
+) -> list[Hypothesis]:
     """Add a code's value: in place of "absent", or as a rival of what the page gives. It keeps its place if printed."""
-    same = [one for one in hypotheses if one.value is not None and _key(str(one.value)) == _key(stated)]
+    same = [one for one in hypotheses if agrees(field, one.value, [code])]
     if not same:
+        stated = code.ibans[0] if field == "iban" else str(code.reference)
         printed = [i for i, one in enumerate(context.candidates) if _key(one.text) == _key(stated)][:1]
         text = context.candidates[printed[0]].text if printed and field != "iban" else stated
         same = [Hypothesis(text, 0.0, tuple(printed), derived=not printed)]

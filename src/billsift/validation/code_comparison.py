@@ -20,6 +20,7 @@ Values = Mapping[str, Value | None]
 
 _PERCENT = re.compile(r"(?<![\d.,])(\d(?:[.,]\d\d?)?) ?%")
 _SWISS_ROUNDING = Decimal("0.03")  # to five centimes
+_PAID_IN_WHOLE_UNITS = ("CZK",)  # bills are rounded up or down to the crown
 _MOST_INSTALMENTS = 12
 
 
@@ -74,7 +75,7 @@ def _amount_reasons(codes: Sequence[PaymentCode], values: Values, text: str) -> 
 
 
 def unexplained_amounts(codes: Sequence[PaymentCode], values: Values, text: str) -> list[Decimal]:
-    """The codes' amounts that are not the total or the amount due: in full, less a discount, or in instalments."""
+    """The codes' amounts that are not the total or the amount due: in full, rounded, discounted or in instalments."""
     payable = [abs(value) for name in ("total", "amount_due") if isinstance(value := values[name], Decimal)]
     amounts = [code.amount for code in codes if code.amount and code.amount not in payable]
     if not amounts or sum(amounts) in payable:
@@ -88,4 +89,10 @@ def unexplained_amounts(codes: Sequence[PaymentCode], values: Values, text: str)
         shares += [1 / Decimal(count) for count in range(2, _MOST_INSTALMENTS + 1)]
     slack = _SWISS_ROUNDING if values["currency"] == "CHF" else CENT
     expected = [whole * share for whole in payable for share in shares]
-    return [amount for amount in amounts if all(abs(amount - one) > slack for one in expected)]
+    rounded = [one for one in amounts if values["currency"] in _PAID_IN_WHOLE_UNITS and one == int(one)]
+    return [
+        amount
+        for amount in amounts
+        if all(abs(amount - one) > slack for one in expected)
+        and not (amount in rounded and any(abs(amount - whole) < 1 for whole in payable))
+    ]

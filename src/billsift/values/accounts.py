@@ -11,6 +11,7 @@ _CZECH_ACCOUNT = re.compile(r"(?<![\d-])(?:(\d{1,6}) ?- ?)?(\d{2,10}) ?/ ?(\d{4}
 _CZECH_STYLE = ("CZ", "SK")  # a bank code of 4 digits, a prefix of 6 and a number of 10
 _QR_IBAN = re.compile(r"(?:CH|LI)\d\d3[01]")
 _ACCOUNT_DIGITS = 10  # at the end of an IBAN, which every domestic form has too
+_LONGEST_CUT = 6  # characters
 _MOST_SLIPS = 2  # characters that OCR may have misread
 
 
@@ -20,6 +21,11 @@ def is_misreading(read: str, iban: str) -> bool:
         return False
     same = sum(block.size for block in SequenceMatcher(None, read.upper(), iban).get_matching_blocks())
     return max(len(read), len(iban)) - same <= _MOST_SLIPS
+
+
+def is_cut_from(read: str, iban: str) -> bool:
+    """Whether `read` is this IBAN, or all but its last group or two."""
+    return len(read) >= max(len(iban) - _LONGEST_CUT, _SHORTEST_IBAN) and iban.startswith(read)
 
 
 class PrintedAccounts:

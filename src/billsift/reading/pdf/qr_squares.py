@@ -25,23 +25,33 @@ _TALLEST_ROW = 16
 _FEWEST_ROWS = 6
 _ROW_GAP = 0.3
 _MARGIN = 8
-_RENDERED_SIDE = 600  # pixels
-_SCALES = (2.5, 6.0)  # the fewest and most pixels to the point
+_RENDERED_SIDE = 420  # pixels
+_SCALES = (3.0, 5.0)  # the fewest and most pixels to the point
 _MOST_PIXELS = 6_000_000
 _MOST_PLACES = 12
 
 
 def read_codes(contents: Contents, frame: Frame, pictures: Iterable[Box]) -> tuple[str, ...]:
     """The texts of the page's QR codes. `pictures` are larger parts that are read anyway, such as a payment slip."""
-    places = [*_squares(contents), *_modules(contents), *_rows(contents)]
-    boxes = [frame.around(frame.upright(contents.boxes[indices]), _MARGIN) for indices in places]
+
+    def boxes(places: list[np.ndarray]) -> list[Box]:
+        return [frame.around(frame.upright(contents.boxes[indices]), _MARGIN) for indices in places]
+
+    pieced = boxes([*_modules(contents), *_rows(contents)])
     texts: list[str] = []
-    for box in list(dict.fromkeys([*boxes, *pictures]))[:_MOST_PLACES]:
+    for box in list(dict.fromkeys([*pieced, *boxes(_squares(contents)), *pictures]))[:_MOST_PLACES]:
         width, height = box.right - box.left, box.bottom - box.top
         if min(width, height) >= _SMALLEST_SIDE:
             scale = min(np.clip(_RENDERED_SIDE / max(width, height), *_SCALES), (_MOST_PIXELS / width / height) ** 0.5)
-            texts += read_qr_codes(frame.render(box, float(scale))[..., 1])
+            pixels = frame.render(box, float(scale))[..., 1]
+            texts += read_qr_codes(pixels) or (read_qr_codes(_without_seams(pixels)) if box in pieced else ())
     return tuple(dict.fromkeys(texts))
+
+
+def _without_seams(pixels: np.ndarray) -> np.ndarray:
+    """Close the hairlines that are left between the pieces of a code."""
+    pixels = np.minimum(pixels[1:], pixels[:-1])
+    return np.minimum(pixels[:, 1:], pixels[:, :-1])
 
 
 def _is_square(sides: np.ndarray) -> np.ndarray:
