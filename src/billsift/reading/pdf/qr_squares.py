@@ -50,8 +50,9 @@ def read_codes(contents: Contents, frame: Frame, pictures: Iterable[Box]) -> tup
 
 def _without_seams(pixels: np.ndarray) -> np.ndarray:
     """Close the hairlines that are left between the pieces of a code."""
-    pixels = np.minimum(pixels[1:], pixels[:-1])
-    return np.minimum(pixels[:, 1:], pixels[:, :-1])
+    from PIL import Image, ImageFilter
+
+    return np.asarray(Image.fromarray(pixels).filter(ImageFilter.MinFilter(3)).filter(ImageFilter.MaxFilter(3)))
 
 
 def _is_square(sides: np.ndarray) -> np.ndarray:
