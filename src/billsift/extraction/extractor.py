@@ -57,10 +57,10 @@ class Extractor:
 
     def extract_document(self, document: Document, parts: Sequence[Sequence[int]] | None = None) -> list[Invoice]:
         """The invoices of a document that is read already. `parts` gives their page numbers, in place of splitting."""
-        invoices = [compare_with_codes(invoice, document) for invoice in invoices]
         read_pages = partial(self.scorer.extract, document, options=self.options, lessons=self.lessons)
         xml = document.xml
         invoices = read_pages(parts) if xml is None else with_einvoice(xml, document, parts, read_pages)
+        invoices = [compare_with_codes(invoice, document) for invoice in invoices]
         return [compare_with_company(invoice, self.options.settings.company) for invoice in invoices]
 
     def analyse(self, document: Document) -> Analysis | None:
