@@ -16,24 +16,24 @@ from billsift.values.payment_codes import PaymentCode
 _EURO_SINCE = date(2002, 1, 1)
 _UNSETTLED_PROBABILITY = 0.5  # the most that a currency gets where the page leaves it open
 _MOST = 0.5  # a larger share of clues or marks settles the matter
-# Rounded from a fit on generated invoices. The weights of statements, which never mislead there, are judged.
+# Rounded from fits on generated invoices, and judged where those hold no contest or have made-up telephone numbers.
 _PRIOR = {
     "fits_total": 7.0,  # the total's mark can stand for it
     "named_at_total": 4.0,  # and for no other currency
     "fits_other_sums": 2.5,  # so can the mark of the subtotal, tax or amount due
-    "named_at_amounts": 3.0,  # the share of marked amounts whose mark can only be this currency
-    "fits_any_mark": 2.0,
-    "usual_meaning": 2.0,  # of a shared mark, as USD is of $
+    "named_at_amounts": 3.5,  # the share of marked amounts whose mark can only be this currency
+    "fits_any_mark": 2.5,
+    "usual_meaning": 2.5,  # of a shared mark, as USD is of $
     "stated": 9.0,  # by a field or a sentence
     "column_head": 8.0,
     "stated_against_total": 3.0,  # in either way, although the total's mark cannot stand for it
     "in_payment_code": 9.0,
     "issuer_address": 5.5,  # the share of the clues there that point to its country
-    "issuer_details": 4.0,
+    "issuer_details": 4.5,
     "other_places": 1.5,
-    "customer_address": 2.25,  # only where nothing shows the issuer's country
+    "customer_address": 2.75,  # only where nothing shows the issuer's country
     "before_euro": -12.0,
-    "absent": 2.5,
+    "absent": 3.0,
     "absent_despite_marks": -3.0,
 }
 _STATED = ("stated", "column_head", "in_payment_code")
@@ -118,11 +118,13 @@ def _disputes(rival: Features, best: Features) -> bool:
     if _has(best, "named_at_total"):
         return _has(rival, "stated_against_total") and not _has(best, *_STATED)
     if _has(best, *_STATED):
-        return _has(rival, *_STATED)
+        return _has(rival, *_STATED) or rival.get("named_at_amounts", 0.0) > _MOST
     if _has(rival, "stated_against_total"):
         return True
     if _has(best, "fits_total") and not _has(rival, "fits_total"):
         return False
     if _has(best, "fits_any_mark") != _has(rival, "fits_any_mark"):
         return _has(rival, "fits_any_mark")
+    if not _has(best, "issuer_address") and rival.get("other_places", 0.0) >= _MOST:
+        return True
     return _has(rival, "named_at_amounts") or any(rival.get(name, 0.0) > best.get(name, 0.0) for name in _ISSUER)

@@ -26,7 +26,7 @@ from billsift.values.currencies import (
 _MOST_PLACES = 3  # of one amount, that are searched for a mark
 _CURRENCY_TOKENS = frozenset({CURRENCY, *word_set("currency.spelled_out")})
 _STATEMENT_WORDS = word_set("currency.captions") | word_set("currency.remark_words")  # such lines are judged apart
-_ACCOUNT_CODE = re.compile(r"\b[A-Z]{3}[-/]?\d+(?![\d.,])\S*")  # as PEN014
+_ACCOUNT_CODE = re.compile(r"\b[A-Z]{3}[-/]?\d+(?![\d.,])\S*|\b[A-Z]{2}\d+[A-Z]\w*")  # as PEN014 or FF12A
 _CELL_OF_ITS_OWN = re.compile(
     r"(?:\w+: ?)?(?:[A-Z]{3}|[A-Z]{0,2}[^\w\s])"
 )  # perhaps after a caption that we do not know

@@ -57,9 +57,15 @@ def _is_next_line(layout: PageLayout, upper: int, lower: int) -> bool:
     return NONE not in (upper, lower) and bool(gap < layout.line_height)
 
 
+def _cell_after(layout: PageLayout, group: int) -> int:
+    """The next group on the line, past a colon that stands apart."""
+    right = layout.around_group.right
+    return int(right[right[group]] if _text(layout, right[group]) == ":" else right[group])
+
+
 def _captions_amount(layout: PageLayout, group: int) -> bool:
     """Whether an amount follows on the line. The currency is then that amount's: `Total in EUR  12.00`."""
-    return _MONEY.search(_text(layout, layout.around_group.right[group])) is not None
+    return _MONEY.search(_text(layout, _cell_after(layout, group))) is not None
 
 
 def _is_in_bank_details(layout: PageLayout, group: int) -> bool:
@@ -85,7 +91,7 @@ def _in_field(layout: PageLayout, group: int) -> list[str]:
         return after[:1]
     if len(words) - caption > _MOST_HEAD_WORDS:
         return []
-    right, below = layout.around_group.right[group], layout.around_group.below[group]
+    right, below = _cell_after(layout, group), layout.around_group.below[group]
     beside = [one.code for one in mentions(plain_words(_text(layout, right))) if one.start == 0]
     # Narrow columns run together, so the value is the word that stands beneath the caption's group.
     left_edge, _, right_edge, _ = layout.group_boxes[group]
@@ -96,9 +102,12 @@ def _in_field(layout: PageLayout, group: int) -> list[str]:
 
 
 def _in_sentences(layout: PageLayout, group: int) -> Iterator[str]:
-    """The currency of a sentence such as `All amounts are in euros`, which may run on in the next line."""
+    """The currency of a sentence such as `All amounts are in euros`, which may run on in the next cell or line."""
     text, below = _text(layout, group), layout.around_group.below[group]
-    if text.count(" ") > 1 and _is_next_line(layout, group, below):
+    after = _text(layout, _cell_after(layout, group))
+    if _tokens(layout, group)[-1] in _PREPOSITIONS and mentions(plain_words(after)):
+        text = f"{text} {after}"
+    elif text.count(" ") > 1 and _is_next_line(layout, group, below):
         following = _text(layout, below)
         if following[0].islower() or not _PREPOSITIONS.isdisjoint(_tokens(layout, group)[-2:]):
             text = f"{text} {following}"

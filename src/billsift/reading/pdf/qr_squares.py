@@ -44,15 +44,16 @@ def read_codes(contents: Contents, frame: Frame, pictures: Iterable[Box]) -> tup
         if min(width, height) >= _SMALLEST_SIDE:
             scale = min(np.clip(_RENDERED_SIDE / max(width, height), *_SCALES), (_MOST_PIXELS / width / height) ** 0.5)
             pixels = frame.render(box, float(scale))[..., 1]
-            texts += read_qr_codes(pixels) or (read_qr_codes(_without_seams(pixels)) if box in pieced else ())
+            texts += read_qr_codes(pixels) or (_read_without_seams(pixels) if box in pieced else ())
     return tuple(dict.fromkeys(texts))
 
 
-def _without_seams(pixels: np.ndarray) -> np.ndarray:
-    """Close the hairlines that are left between the pieces of a code."""
+def _read_without_seams(pixels: np.ndarray) -> tuple[str, ...]:
+    """Close the hairlines that are left between the pieces of a code. Those between large ones go only at half size."""
     from PIL import Image, ImageFilter
 
-    return np.asarray(Image.fromarray(pixels).filter(ImageFilter.MinFilter(3)).filter(ImageFilter.MaxFilter(3)))
+    closed = Image.fromarray(pixels).filter(ImageFilter.MinFilter(3)).filter(ImageFilter.MaxFilter(3))
+    return read_qr_codes(np.asarray(closed)) or read_qr_codes(np.asarray(closed.reduce(2)))
 
 
 def _is_square(sides: np.ndarray) -> np.ndarray:
