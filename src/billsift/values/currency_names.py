@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from billsift.locales import load, word_table
 from billsift.values.currencies import MEANINGS, RARE_CODES, RARE_MARKS
-from billsift.values.text import fold
+from billsift.values.text import fold, remembered
 
 _WORD = re.compile(r"[A-Z]{0,3}\$|\w+|[^\w\s!-/:-@]")
 _STEM_LETTERS = 4  # names are compared by these, so that their endings may be inflected
@@ -21,9 +21,10 @@ class Mention(NamedTuple):
     end: int
 
 
-def plain_words(text: str) -> list[str]:
+@remembered
+def plain_words(text: str) -> tuple[str, ...]:
     """The words and currency signs of a text. U.S. is one word, and so is an account code such as PEN014."""
-    return _WORD.findall(re.sub(r"(?<=\b[A-Z])\.", "", text) if "." in text else text)
+    return tuple(_WORD.findall(re.sub(r"(?<=\b[A-Z])\.", "", text) if "." in text else text))
 
 
 def name_key(words: Sequence[str]) -> str:

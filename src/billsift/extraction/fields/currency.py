@@ -23,7 +23,7 @@ _PRIOR = {
     "fits_other_sums": 2.5,  # so can the mark of the subtotal, tax or amount due
     "named_at_amounts": 3.5,  # the share of marked amounts whose mark can only be this currency
     "fits_any_mark": 2.5,
-    "usual_meaning": 2.5,  # of a shared mark, as USD is of $
+    "usual_meaning": 2.5,  # of a shared mark, as USD is of $, where the issuer's address does not choose
     "stated": 9.0,  # by a field or a sentence
     "column_head": 8.0,
     "stated_against_total": 3.0,  # in either way, although the total's mark cannot stand for it
@@ -64,7 +64,7 @@ def currency_choice(
         "fits_other_sums": dict.fromkeys(marks.at_other_sums, 1.0),
         "named_at_amounts": marks.named_shares,
         "fits_any_mark": dict.fromkeys(marks.anywhere, 1.0),
-        "usual_meaning": dict.fromkeys(marks.usual, 1.0),
+        "usual_meaning": dict.fromkeys(() if by_country(homes.address) else marks.usual, 1.0),
         "stated": dict.fromkeys(statements.stated & possible, 1.0),
         "column_head": dict.fromkeys(statements.in_column_heads & possible, 1.0),
         "stated_against_total": dict.fromkeys(said - possible, 1.0),

@@ -80,6 +80,8 @@ def _is_in_bank_details(layout: PageLayout, group: int) -> bool:
 
 def _in_field(layout: PageLayout, group: int) -> list[str]:
     """The currency after a caption, or else in the cell to its right or beneath it."""
+    if _CAPTIONS.isdisjoint(_tokens(layout, group)):
+        return []
     words = plain_words(_text(layout, group))
     folded = list(map(fold, words))
     caption = next((position for position, word in enumerate(folded) if word in _CAPTIONS), None)
@@ -104,12 +106,15 @@ def _in_field(layout: PageLayout, group: int) -> list[str]:
 def _in_sentences(layout: PageLayout, group: int) -> Iterator[str]:
     """The currency of a sentence such as `All amounts are in euros`, which may run on in the next cell or line."""
     text, below = _text(layout, group), layout.around_group.below[group]
-    after = _text(layout, _cell_after(layout, group))
-    if _tokens(layout, group)[-1] in _PREPOSITIONS and mentions(plain_words(after)):
+    tokens = _tokens(layout, group)
+    if len(tokens) == 1:  # most cues are the head of a column
+        return
+    after = _text(layout, _cell_after(layout, group)) if tokens[-1] in _PREPOSITIONS else ""
+    if after and mentions(plain_words(after)):
         text = f"{text} {after}"
     elif text.count(" ") > 1 and _is_next_line(layout, group, below):
         following = _text(layout, below)
-        if following[0].islower() or not _PREPOSITIONS.isdisjoint(_tokens(layout, group)[-2:]):
+        if following[0].islower() or not _PREPOSITIONS.isdisjoint(tokens[-2:]):
             text = f"{text} {following}"
     for sentence in _SENTENCE_END.split(text):
         words = plain_words(sentence)
@@ -136,6 +141,8 @@ def _is_announced(mention: Mention, words: list[str]) -> bool:
 def _in_column_head(layout: PageLayout, group: int) -> list[str]:
     """The currency in the head of a column of money: `Amount (EUR)`."""
     words = plain_words(_text(layout, group))
+    if not mentions(words):
+        return []
     folded = set(map(fold, words))
     if len(words) > 2 * _MOST_HEAD_WORDS or not folded.isdisjoint(_REMARK_WORDS) or _captions_amount(layout, group):
         return []
