@@ -16,6 +16,7 @@ from billsift.lessons.lesson import Lesson, Lessons
 from billsift.options import Options
 from billsift.reading.containers.members import members
 from billsift.reading.reader import read_document
+from billsift.validation.code_comparison import compare_with_codes
 from billsift.validation.company import compare_with_company
 
 DEFAULTS = Options()
@@ -59,6 +60,7 @@ class Extractor:
         read_pages = partial(self.scorer.extract, document, options=self.options, lessons=self.lessons)
         xml = document.xml
         invoices = read_pages(parts) if xml is None else with_einvoice(xml, document, parts, read_pages)
+        invoices = [compare_with_codes(invoice, document) for invoice in invoices]
         return [compare_with_company(invoice, self.options.settings.company) for invoice in invoices]
 
     def analyse(self, document: Document) -> Analysis | None:
