@@ -7,10 +7,11 @@ from billsift.candidates.invoice_context import InvoiceContext
 from billsift.extraction.analysis import Analysis
 from billsift.extraction.decoding.confidence_features import confidence_features
 from billsift.extraction.decoding.hypotheses import Hypothesis
+from billsift.extraction.fields.document_type import type_reasons
 from billsift.fields import FIELDS, KINDS
 from billsift.invoice import FieldValue, Invoice, Source
 from billsift.model.calibration import Calibration
-from billsift.reasons import AMBIGUOUS_DATE, NO_TEXT, TITLE_DIFFERS, Reason
+from billsift.reasons import AMBIGUOUS_DATE, NO_TEXT, Reason
 
 _MOST_ALTERNATIVES = 3
 _LEAST_ALTERNATIVE = 0.002  # the least confidence at which one is offered
@@ -72,15 +73,6 @@ def _offer_other_date_order(analysis: Analysis, fields: dict[str, FieldValue]) -
             yield AMBIGUOUS_DATE.about(field, f"day and month may be swapped ({other}): check it, or set --date-order")
 
 
-def _title_doubts(analysis: Analysis) -> Iterator[Reason]:
-    titles = analysis.titles
-    if "other" in titles and "invoice" not in titles:
-        message = "its title is that of a quote, statement or other paper that is not booked"
-        yield TITLE_DIFFERS.about("document_type", message)
-    if analysis.values["document_type"] != "credit_note" and "credit_note" in titles:
-        yield TITLE_DIFFERS.about("document_type", "its title suggests a credit note")
-
-
 def without_text(pages: tuple[int, ...]) -> Invoice:
     """The result for pages on which no text was found."""
     return Invoice(pages=pages, document_type="other", reasons=(NO_TEXT.about(None, "no text was found"),))
@@ -90,13 +82,13 @@ def assemble(analysis: Analysis, calibration: Calibration, pages: tuple[int, ...
     """The invoice with its confidences and the doubts that only its pages show. It is not yet validated."""
     confidences = {field: calibration.confidence(features) for field, features in confidence_features(analysis).items()}
     fields = {name: _field(analysis.context, name, analysis.decoded[name], confidences[name]) for name in FIELDS}
-    doubts = (*_offer_other_date_order(analysis, fields), *_title_doubts(analysis))
+    doubts = tuple(_offer_other_date_order(analysis, fields))
     document_type = str(analysis.values["document_type"])
     return Invoice(
         pages=pages,
         document_type=document_type,
         type_confidence=confidences["document_type"],
-        reasons=() if document_type == "other" else doubts,
+        reasons=(*(() if document_type == "other" else doubts), *type_reasons(analysis.type_signs, document_type)),
         fields=fields,
         line_items=analysis.line_items,
         tax_lines=analysis.tax_lines,
