@@ -14,7 +14,7 @@ from billsift.extraction.decoding.hypotheses import Hypothesis, field_hypotheses
 from billsift.extraction.decoding.joint import decode
 from billsift.extraction.fields.address import whole_address
 from billsift.extraction.fields.currency import currency_hypotheses
-from billsift.extraction.fields.document_type import document_types, titled_types
+from billsift.extraction.fields.document_type import TypeSigns, document_types, type_choice, type_signs
 from billsift.extraction.fields.line_items import find_line_items
 from billsift.extraction.fields.tax_lines import tax_lines
 from billsift.extraction.fields.vendor import company_as_customer, vendor_choice, without_company
@@ -48,7 +48,7 @@ class Analysis:
     decoded: dict[str, list[Hypothesis]]  # jointly; also `currency` and `document_type`
     line_items: tuple[LineItem, ...]
     tax_lines: tuple[TaxLine, ...]
-    titles: set[str]  # the kinds of document that the title names
+    type_signs: TypeSigns
     choices: dict[str, Choice]  # the learned choices that were made, by field
     joint_choices: dict[str, JointChoice]
 
@@ -122,7 +122,9 @@ def analyse(model: NeuralModel, pages: Sequence[ScoredPage], options: Options, l
     currencies = currency_hypotheses(context, decoded, str(decoded["vendor_address"][0].value or ""))
     decoded["currency"] = _with_known(currencies, known.get("currency"))
     decoded["payment_status"] = payment_status_hypotheses(scores)
-    titles = titled_types(layouts[0])
-    decoded["document_type"] = document_types(scores, titles, decoded["total"][0].value)
+    signs = type_signs(context, decoded["total"][0])
+    choices["document_type"] = type_choice(scores, signs)
+    fitted = model.calibration.choices.get("document_type", {})
+    decoded["document_type"] = document_types(choices["document_type"], signs, fitted)
     taxes = tax_lines(context, scores, decoded["tax"][0])
-    return Analysis(context, scores, ranked, decoded, items, taxes, titles, choices, joint_choices)
+    return Analysis(context, scores, ranked, decoded, items, taxes, signs, choices, joint_choices)

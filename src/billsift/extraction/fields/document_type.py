@@ -19,6 +19,7 @@ from billsift.extraction.fields.paper_names import (
     DEBIT_NOTE,
     INVOICE,
     SELF_BILLED,
+    STATEMENT,
     STATES,
     Paper,
 )
@@ -30,7 +31,7 @@ from billsift.model.heads import Scores
 from billsift.model.odds import softmax
 from billsift.reasons import NOT_AN_INVOICE, TITLE_DIFFERS, Reason
 
-_LEAST_PROBABILITY = 1e-4  # the scorer's is raised to this, so that a title can outweigh it
+_LEAST_PROBABILITY = 1e-5  # the scorer's is raised to this, so that a title can outweigh it
 _MARKED_PROBABILITY = 0.999  # the least that `other` has on a paper with a clear mark
 _PRIOR = {
     "log_probability": 1.0,
@@ -115,7 +116,8 @@ def _alike(document_type: object) -> object:
 
 def _features(signs: TypeSigns, hypothesis: Hypothesis) -> Features:
     kind, paper = hypothesis.value, signs.paper
-    named = paper is not None and _alike(paper.document_type) == _alike(kind)
+    # Many utilities call their bills statements, so that title names nothing.
+    named = paper is not None and paper != STATEMENT and _alike(paper.document_type) == _alike(kind)
     titled = named and signs.prominence > Prominence.CAPTION
     features = {
         "log_probability": math.log(max(hypothesis.probability, _LEAST_PROBABILITY)),

@@ -14,6 +14,7 @@ import numpy as np
 from billsift.candidates.page_layout import PageLayout
 from billsift.extraction.fields.paper_names import (
     CANCELLED,
+    CORRECTION,
     CREDIT_NOTE,
     ENCLOSURES,
     INVOICE,
@@ -72,11 +73,12 @@ class Titles(NamedTuple):
 
     @property
     def paper(self) -> Paper | None:
-        """The kind of paper, where a clear mark or a title that is more than a caption gives it."""
-        if self.mark and self.mark.clear:
-            return self.mark.paper
-        titled = self.main and self.main.prominence > Prominence.CAPTION and self.main.paper.document_type != "other"
-        return self.main.paper if self.main and titled else None
+        """The kind of paper that the main title surely names. A stamp does not change it."""
+        if self.main is None or self.main.prominence == Prominence.CAPTION or self.main.paper == CANCELLED:
+            return None
+        paper = self.main.paper
+        is_sure = paper.document_type != "other" or (self.mark and self.mark.clear and self.mark.paper == paper)
+        return paper if is_sure else None
 
 
 def read_titles(layout: PageLayout) -> Titles:
@@ -128,11 +130,18 @@ def _beside(layout: PageLayout, index: int, other: int) -> str:
     return neighbour.text if gap < _BESIDE * layout.line_height else ""
 
 
+def _titled_paper(text: str, named: Naming) -> Paper:
+    if named.papers[:2] == (CANCELLED, CREDIT_NOTE) and CREDIT_NOTE in naming(text.split()[0]).papers[1:]:
+        return CREDIT_NOTE  # `Storno` cancels only as a stamp
+    if named.papers == (CORRECTION, INVOICE) and "/" in text and not named.numbered:
+        return INVOICE  # a form for both: `Tax invoice / adjustment note`
+    return named.papers[0]
+
+
 def _title(layout: PageLayout, index: int, named: Naming, size: float, *, large: bool) -> Iterator[Title]:
     """The title that a line is, unless it is the value of a caption or the heading of a column."""
     group, around = layout.groups[index], layout.around_group
-    # `Storno` is a credit note as a title, and cancels only as a stamp.
-    paper = CREDIT_NOTE if named.papers == (CANCELLED, CREDIT_NOTE) else named.papers[0]
+    paper = _titled_paper(group.text, named)
     before, after = _beside(layout, index, around.left[index]), _beside(layout, index, around.right[index])
     caption, _, rest = group.text.rpartition(":")
     is_status = paper in STATES and (
