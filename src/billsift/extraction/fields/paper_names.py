@@ -8,11 +8,12 @@ from typing import NamedTuple
 from billsift.locales import word_set
 from billsift.values.text import fold, letters, remembered
 
-_MOST_WORDS = 8  # in a title, where letters that are spaced out count as one word
+_MOST_WORDS = 10  # in a title, where letters that are spaced out count as one word
 _LONGEST_LINE = 80  # characters
 _SHORTEST_MISREAD = 5  # letters; a shorter word is like too many others
 _MISREAD_LIKENESS = 0.8
 _LETTERS = re.compile(r"[^\W\d_]+")
+_REMARK = re.compile(r" [-–—] |, ")
 _NUMBER = re.compile(r"\S*\d\S*\d\S*")
 _ORDINAL = re.compile(r"\b\d\w{0,3}\b")  # as in `2nd reminder`
 
@@ -81,7 +82,8 @@ def _phrases() -> dict[str, tuple[Paper, ...]]:
     # Some languages write `Proformarechnung` as one word, and OCR loses spaces.
     for phrase, papers in list(table.items()):
         for invoice in word_set("titles.invoice") if len(phrase) > 2 else ():
-            table.setdefault(phrase + invoice, (*papers, INVOICE))
+            for compound in (phrase + invoice, invoice + phrase):
+                table.setdefault(compound, (*papers, INVOICE))
     return table
 
 
@@ -106,6 +108,11 @@ def naming(text: str) -> Naming:
         start = end
     if not found:
         return Naming()
+    if not whole and (remark := _REMARK.search(text)):
+        # `VOID - replaced by 123` names a state as surely as `VOID` does.
+        opening = naming(text[: remark.start()])
+        if opening.whole and opening.papers[0] in STATES:
+            return opening
     return Naming(tuple(paper for paper in PAPERS if paper in found), whole, bool(_NUMBER.search(text)))
 
 

@@ -10,6 +10,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from billsift.candidates.page_layout import PageLayout
 from billsift.extraction.fields.paper_names import (
@@ -37,8 +38,8 @@ _LARGE_OCR = 1.25  # in line heights; the boxes of OCR vary more
 _SAME_SIZE = 0.9  # the share of a title's size from which another is as large
 _LOOSE_TITLE_WORDS = 4
 _MOST_AMOUNTS_ABOVE = 2  # a line with more above it is in the table, or below it
-_MOST_IN_ROW = 3  # groups; a fuller row is a table's heading
-_BESIDE = 12  # in line heights: the furthest that a caption stands from its value
+_MOST_IN_ROW = 4  # groups; a fuller row is a table's heading
+_BESIDE = 22  # in line heights: the furthest that a caption stands from its value
 _MONEY = "<money>"
 
 
@@ -96,7 +97,10 @@ def read_titles(layout: PageLayout) -> Titles:
             marks.append(Mark(named.papers[0], text, clear=False))
     booked = max((title for title in titles if title.paper.document_type != "other"), key=_rank, default=None)
     marks += [mark for title in titles if (mark := _titled_mark(title, booked))]
-    marks = [mark._replace(clear=False) if _may_mean_paid(layout, mark) else mark for mark in marks]
+    marks = [
+        mark._replace(clear=False) if _may_mean_paid(layout, mark) or _may_be_a_name(layout, mark) else mark
+        for mark in marks
+    ]
     loose = (_loose_type(layout, index) for index in np.flatnonzero(upper & (sizes > _LARGE_OCR)).tolist())
     return Titles(
         max((title for title in titles if title.prominence > Prominence.CAPTION), key=_rank, default=booked),
@@ -111,7 +115,7 @@ def _rank(title: Title) -> tuple[int, float, bool]:
     return title.prominence, size, title.paper != INVOICE and title.paper.document_type != "other"
 
 
-def _in_head(layout: PageLayout) -> np.ndarray:
+def _in_head(layout: PageLayout) -> NDArray[np.bool_]:
     """For each group, whether it is in the upper half of the page, above the amounts and in no row with one."""
     rows = layout.rows[:-1]
     amounts = [index for index, token in enumerate(layout.tokens) if token == _MONEY]
@@ -155,7 +159,7 @@ def _title(layout: PageLayout, index: int, named: Naming, size: float, *, large:
         prominence = Prominence.LARGE
     elif is_status:
         prominence = Prominence.PLAIN
-    elif before.endswith(":") or np.count_nonzero(layout.rows == group.row) > _MOST_IN_ROW + 1:
+    elif before.endswith(":") or _heads_a_column(layout, index):
         return
     elif caption or named.numbered or _is_caption(layout, index, after):
         heads_page = bold and named.numbered and not caption and paper not in ENCLOSURES
@@ -163,6 +167,14 @@ def _title(layout: PageLayout, index: int, named: Naming, size: float, *, large:
     else:
         prominence = Prominence.PLAIN
     yield Title(paper, prominence, size, group.text, stressed)
+
+
+def _heads_a_column(layout: PageLayout, index: int) -> bool:
+    """Whether the line's row is crowded, or has other words right above a row with an amount."""
+    row = layout.groups[index].row
+    in_row = np.count_nonzero(layout.rows == row)
+    next_row = np.flatnonzero(layout.rows == row + 1).tolist()
+    return in_row > _MOST_IN_ROW or (in_row > 1 and any(_MONEY in group_tokens(layout, one) for one in next_row))
 
 
 def _is_caption(layout: PageLayout, index: int, after: str) -> bool:
@@ -198,7 +210,7 @@ def _stamped_marks(layout: PageLayout) -> Iterator[Mark]:
         if aside.kind == "struck" or (aside.kind == "sideways" and not named.whole):
             continue
         if paper:
-            yield Mark(paper, aside.text, named.whole or _opens_with_state(aside.text))
+            yield Mark(paper, aside.text, named.whole)
         elif aside.confidence < 1 and (paper := misread_mark(aside.text)):
             yield Mark(paper, aside.text, clear=False)
 
@@ -209,10 +221,11 @@ def _repeats(text: str) -> bool:
     return len(set(long_words)) < len(long_words)
 
 
-def _opens_with_state(text: str) -> bool:
-    """As `VOID - do not pay` does, and `Void after 90 days` does not."""
-    named = naming(text.replace("–", "-").replace("—", "-").partition(" - ")[0])
-    return named.whole and named.papers[0] in STATES
+def _may_be_a_name(layout: PageLayout, mark: Mark) -> bool:
+    """Whether the mark is part of a company's name on the page, as a logo's `CONCEPT` is of `Concept Design BV`."""
+    printed = letters(mark.text)
+    names = (group.text for group in layout.groups if is_legal_form(group.words[-1].text) and group.text != mark.text)
+    return any(printed in map(letters, name.split()) for name in names)
 
 
 def _may_mean_paid(layout: PageLayout, mark: Mark) -> bool:

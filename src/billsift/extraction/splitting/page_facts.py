@@ -11,6 +11,8 @@ import numpy as np
 from billsift.candidates.candidates import TEXT, Candidate
 from billsift.candidates.page_layout import PageLayout
 from billsift.candidates.tokens import CURRENCY
+from billsift.extraction.fields.paper_names import Paper
+from billsift.extraction.fields.titles import read_titles
 from billsift.lessons.layout_match import Place, title_kinds, title_words
 from billsift.locales import word_set
 from billsift.model.heads import PAGE_CHOICES, Floats
@@ -51,6 +53,7 @@ class PageFacts(NamedTuple):
     head: set[str]  # the words of the first rows
     marker: Marker | None
     titles: set[str]  # the document types that it names
+    paper: Paper | None  # what its title surely calls it
     letterhead: float
     opens_with_amounts: bool
     has_money: bool
@@ -115,6 +118,7 @@ def page_facts(layout: PageLayout, logits: Floats) -> PageFacts:
         head=set(filter(str.isalpha, layout.tokens[:head])),
         marker=page_marker(layout),
         titles={title_kinds()[word] for word in title_words(layout)},
+        paper=read_titles(layout).paper,
         letterhead=min(len(word_set("pages.letterhead").intersection(layout.tokens[:upper])) / _LETTERHEAD_WORDS, 1),
         opens_with_amounts=layout.tokens[:head].count("<money>") > 2,
         has_money="<money>" in layout.tokens or CURRENCY in layout.tokens or total.belief > _LIKELY_TOTAL,
