@@ -54,14 +54,15 @@ def joined_files(layouts: Sequence[list[Scored]], count: int) -> Iterator[list[S
         yield list(chosen.values())
 
 
-def report(name: str, layouts: Sequence[list[Scored]], count: int) -> None:
-    singles = [list(split(invoice.pages)) for layout in layouts for invoice in layout]
+def report(name: str, layouts: Sequence[list[Scored]], count: int, model: NeuralModel) -> None:
+    weights = model.calibration.choices.get("splitting", {})
+    singles = [list(split(invoice.pages, weights)) for layout in layouts for invoice in layout]
     tally: Counter[str] = Counter()
     seconds = 0.0
     for invoices in joined_files(layouts, count):
         pages = [page for invoice in invoices for page in invoice.pages]
         start = time.process_time()
-        parts = list(split(pages))
+        parts = list(split(pages, weights))
         seconds += time.process_time() - start
         wanted, got = ([0, *accumulate(len(one.pages) for one in found)] for found in (invoices, parts))
         for part, first, end in zip(parts, got, got[1:], strict=False):
@@ -90,10 +91,10 @@ def main() -> None:
         parser.error("a model of the paper's method does not split files")
     if args.labels:
         invoices = [invoice for path in args.labels for invoice in read_all(path)]
-        report("labelled files", score_all(model, invoices), args.files)
+        report("labelled files", score_all(model, invoices), args.files, model)
     if args.vendors:
         made = generated(range(FIRST_VENDOR, FIRST_VENDOR + args.vendors), 4, odd_captions=False)
-        report("generated vendors", score_all(model, made), args.files)
+        report("generated vendors", score_all(model, made), args.files, model)
 
 
 if __name__ == "__main__":

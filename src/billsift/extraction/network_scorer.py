@@ -10,7 +10,8 @@ from billsift.extraction.assembly import assemble, without_text
 from billsift.extraction.collector import collector_paused
 from billsift.extraction.explanation import strongest_context
 from billsift.extraction.second_reading import more_believable, read_again
-from billsift.extraction.splitting.boundaries import Part, split, without_copies
+from billsift.extraction.splitting.boundaries import Part, own_pages, split
+from billsift.extraction.splitting.shared_page import shared_page_doubts
 from billsift.invoice import Invoice
 from billsift.lessons.lesson import Lessons
 from billsift.model.container import Arrays
@@ -36,11 +37,12 @@ class NetworkScorer:
         pages = [score_page(self.model, page) for page in document.pages]
         chosen = [Part([page for page in pages if page.layout.page.number in part]) for part in parts or ()]
         invoices = []
-        for part in chosen or split(pages):
+        for part in chosen or split(pages, self.model.calibration.choices.get("splitting", {})):
             numbers = tuple(page.layout.page.number for page in part.pages)
-            analysis = self._analyse(document, without_copies(part.pages), options, lessons)
+            analysis = self._analyse(document, own_pages(part.pages), options, lessons)
             invoice = assemble(analysis, self.model.calibration, numbers) if analysis else without_text(numbers)
-            invoices.append(validate(replace(invoice, reasons=(*part.doubts, *invoice.reasons))))
+            doubts = part.doubts or shared_page_doubts(self.model, part.pages)
+            invoices.append(validate(replace(invoice, reasons=(*doubts, *invoice.reasons))))
         return invoices
 
     def analyse(self, document: Document, options: Options, lessons: Lessons) -> Analysis | None:

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from billsift.fields import FIELDS
 from billsift.invoice import Invoice
-from billsift.reasons import XML_DIFFERS
+from billsift.reasons import NOT_AN_INVOICE, TITLE_DIFFERS, XML_DIFFERS
 
 _COMPARED = ("invoice_number", "invoice_date", "due_date", "total", "tax", "amount_due", "currency", "iban")
 _ALWAYS_COMPARED = ("total", "iban")
@@ -49,6 +49,11 @@ def merge(stated: Invoice, shown: Invoice) -> Invoice:
             )
             message = f"the embedded XML says {in_xml.value}, but the page says {on_page.value}"
             reasons.append(XML_DIFFERS.about(name, message))
+    if marked := [reason for reason in shown.reasons if reason.code == NOT_AN_INVOICE.code and reason.field]:
+        # A stamp or a watermark is put on the page, and leaves the XML as it was.
+        stated, reasons = replace(stated, document_type="other"), [*reasons, *marked]
+    else:
+        reasons += [one for one in shown.reasons if (one.code, one.field) == (TITLE_DIFFERS.code, "document_type")]
     if _is_refund(shown) and stated.document_type == "invoice":
         message = "the embedded XML says that this is an invoice, but the page looks like a credit note"
         reasons.append(XML_DIFFERS.about("document_type", message))

@@ -11,7 +11,7 @@ import numpy as np
 from billsift.candidates.candidates import TEXT, Candidate
 from billsift.candidates.page_layout import PageLayout
 from billsift.candidates.tokens import CURRENCY
-from billsift.extraction.fields.paper_names import Paper
+from billsift.extraction.fields.paper_names import STATES, Paper
 from billsift.extraction.fields.titles import read_titles
 from billsift.lessons.layout_match import Place, title_kinds, title_words
 from billsift.locales import word_set
@@ -54,6 +54,7 @@ class PageFacts(NamedTuple):
     marker: Marker | None
     titles: set[str]  # the document types that it names
     paper: Paper | None  # what its title surely calls it
+    state: Paper | None  # of a page that is clearly marked as cancelled, a draft or a pro forma
     letterhead: float
     opens_with_amounts: bool
     has_money: bool
@@ -108,7 +109,8 @@ def page_facts(layout: PageLayout, logits: Floats) -> PageFacts:
     rows = (_TOP_ROWS, _HEAD_ROWS, 2 * _HEAD_ROWS, layout.rows[-2] - _FOOT_ROWS + 1)
     starts = np.append(layout.group_starts[:-1], len(layout.tokens))
     top, head, upper, foot = starts[np.searchsorted(layout.rows[:-1], rows)].tolist()
-    total = _guess(layout, logits, "total")
+    total, titles = _guess(layout, logits, "total"), read_titles(layout)
+    mark = titles.mark
     return PageFacts(
         number=_guess(layout, logits, "invoice_number"),
         date=_guess(layout, logits, "invoice_date"),
@@ -118,7 +120,8 @@ def page_facts(layout: PageLayout, logits: Floats) -> PageFacts:
         head=set(filter(str.isalpha, layout.tokens[:head])),
         marker=page_marker(layout),
         titles={title_kinds()[word] for word in title_words(layout)},
-        paper=read_titles(layout).paper,
+        paper=titles.paper,
+        state=mark.paper if mark and mark.clear and mark.paper in STATES else None,
         letterhead=min(len(word_set("pages.letterhead").intersection(layout.tokens[:upper])) / _LETTERHEAD_WORDS, 1),
         opens_with_amounts=layout.tokens[:head].count("<money>") > 2,
         has_money="<money>" in layout.tokens or CURRENCY in layout.tokens or total.belief > _LIKELY_TOTAL,

@@ -1,6 +1,6 @@
 """Noticing two papers on one page, such as till slips that were scanned together."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -21,9 +21,14 @@ _ACROSS = 0
 _DOWN = 1
 
 
-def shared_page_doubts(model: NeuralModel, page: ScoredPage) -> tuple[Reason, ...]:
-    """A reason to look, if a blank band divides the page into two papers that each have their own date and total."""
-    layout = page.layout
+def shared_page_doubts(model: NeuralModel, pages: Sequence[ScoredPage]) -> tuple[Reason, ...]:
+    """A reason to look, if a blank band divides an invoice's first page into two papers, each with a date and a total.
+
+    They are not read apart, as each result has whole pages of its own.
+    """
+    if not pages or not pages[0].scores:
+        return ()
+    layout = pages[0].layout
     # Only a scan has one paper below another, and every page has blank bands between its rows.
     for axis in (_ACROSS, _DOWN) if layout.page.source == "ocr" else (_ACROSS,):
         for cut in _cuts(layout, axis):
