@@ -11,9 +11,12 @@ from billsift.extraction.extractor import Extractor
 from billsift.extraction.fields.paper_names import PAPERS, naming
 from billsift.extraction.network_scorer import NetworkScorer
 from billsift.geometry import Box
+from billsift.invoice import Invoice
 from billsift.locales import languages, words
 from billsift.model.storage import shipped_model
 from billsift.reading.reader import read_document
+from billsift.validation.validator import validate
+from billsift.validation.xml_comparison import merge
 
 NEGATIVE = (("Subtotal", "-100.00"), ("Sales tax", "-8.00"), ("Total", "-$108.00"))
 
@@ -100,6 +103,7 @@ def test_no_weights_outweigh_a_clear_mark():
     [
         (page(), [("CANCELIED", "stamp", 0.8)]),
         (page(notes=["This invoice has been cancelled at your request."]), []),
+        (page(notes=["VOID"]), []),
         ([*page(), (330, 85, "Draft", 10, False)], []),
     ],
 )
@@ -179,3 +183,10 @@ def test_any_line_can_be_named():
     for _ in range(2000):
         named = naming("".join(rng.choices(pieces, k=rng.randint(0, 14))))
         assert named.papers or not named.whole
+
+
+def test_a_mark_on_the_page_holds_against_an_embedded_invoice():
+    stated = Invoice(document_type="invoice", fields=result(page()).fields)
+    assert_not_booked(validate(merge(stated, result(page(), ("CANCELLED", "watermark")))), "cancelled")
+    assert_doubted(validate(merge(stated, result(page(), ("CANCELIED", "stamp", 0.8)))))
+    assert about_type(validate(merge(stated, result(page(), ("COPY", "watermark"))))) == []

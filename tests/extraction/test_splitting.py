@@ -1,12 +1,16 @@
 import io
+from dataclasses import replace
 
 import pypdfium2
 import pytest
 from bills import ROWS, US, page, pdf, value
 
 from billsift.candidates.page_layout import PageLayout
+from billsift.extraction.analysis import score_page
 from billsift.extraction.extractor import Extractor
+from billsift.extraction.splitting.boundaries import split
 from billsift.extraction.splitting.page_facts import page_marker
+from billsift.model.storage import shipped_model
 from billsift.reading.reader import read_document
 from billsift.synth import generate
 
@@ -116,3 +120,63 @@ def test_page_markers(text, marker):
 def test_a_copy_does_not_double_the_rows():
     (invoice,) = extract(pdf(bill(1, notes=["Original"]), bill(1, notes=["Duplicate"])))
     assert (invoice.pages, len(invoice.line_items)) == ((1, 2), len(ROWS))
+
+
+def credit_note(**parts):
+    header = (("Credit note no.", "C-31"), ("Invoice No.", "A-1001"), ("Date", "March 1, 2025"))
+    return bill(1, title="CREDIT NOTE", header=header, **parts)
+
+
+def test_a_credit_note_is_not_swallowed_by_the_invoice_that_it_cites():
+    invoices = extract(pdf(bill(1), credit_note()))
+    assert [(one.pages, one.document_type) for one in invoices] == [((1,), "invoice"), ((2,), "credit_note")]
+
+
+def test_a_credit_note_that_page_numbers_join_to_an_invoice_is_not_lost():
+    invoices = extract(pdf(bill(1, foot="Page 1 of 2"), credit_note(foot="Page 2 of 2")))
+    assert len(invoices) == 2 or "split_in_doubt" in {reason.code for reason in invoices[0].reasons}
+
+
+def test_invoices_that_differ_in_their_number_alone_are_two():
+    second = bill(1, header=(("Invoice No.", "A-1002"), ("Invoice date", "March 1, 2025")))
+    assert [value(one, "invoice_number") for one in extract(pdf(bill(1), second))] == ["A-1001", "A-1002"]
+
+
+@pytest.mark.parametrize("title", ["PURCHASE ORDER", "Order acknowledgement"])
+@pytest.mark.parametrize("feet", [(None, None), ("Page 1 of 2", "Page 2 of 2")])
+@pytest.mark.parametrize("order_total", [1, 3])
+def test_an_order_behind_an_invoice_is_not_booked_and_lends_nothing(title, feet, order_total):
+    order = bill(order_total, title=title, header=(("Order No.", "P-77"), ("Date", "February 2, 2025")), foot=feet[1])
+    invoice, *others = extract(pdf(bill(1, foot=feet[0]), order))
+    assert (invoice.document_type, value(invoice, "total"), len(invoice.line_items)) == ("invoice", "108.00", len(ROWS))
+    assert {one.document_type for one in others} <= {"other"}
+
+
+def test_a_packing_slip_in_front_does_not_make_its_invoice_another_paper():
+    booked = [one for one in extract(pdf(DELIVERY, bill(1))) if one.document_type == "invoice"]
+    assert [value(one, "total") for one in booked] == ["108.00"]
+
+
+def test_a_copy_that_is_marked_as_void_is_not_passed_over():
+    invoices = extract(pdf(bill(1), [*bill(1), (250, 600, "VOID", 24, False)]))
+    assert "review" in {one.status for one in invoices}
+
+
+def slip(left, top, shop, day, price):
+    rows = [(shop, ""), ("14 Mill Road", ""), (f"03/{day}/2025", f"Receipt 77{day}"), ("Goods", f"{price}.00")]
+    rows += [("Subtotal", f"{price}.00"), ("Tax", "1.00"), ("TOTAL", f"${price + 1}.00"), ("Thank you", "")]
+    cells = [(x, top + 16 * n, text) for n, row in enumerate(rows) for x, text in zip((0, 200), row, strict=True)]
+    return [(left + x, y, text, 10, x > 0) for x, y, text in cells if text]
+
+
+@pytest.mark.parametrize(("place", "doubted"), [((330, 66), True), ((50, 400), True), (None, False)])
+def test_two_slips_on_one_scan_are_doubted(place, doubted):
+    second = slip(*place, "Birch Bakery", 19, 23) if place else []
+    document = read_document(pdf(slip(50, 60, "Oak Grocer", 17, 12) + second))
+    (invoice,) = Extractor().extract_document(replace(document, pages=(replace(document.pages[0], source="ocr"),)))
+    assert any("two papers" in reason.message for reason in invoice.reasons) == doubted
+
+
+def test_the_weights_of_the_model_are_used():
+    pages = [score_page(shipped_model(), one) for one in read_document(pdf(bill(1), bill(2))).pages]
+    assert [len(list(split(pages, fitted))) for fitted in ({}, {"any_page": -100.0})] == [2, 1]

@@ -33,14 +33,15 @@ from billsift.reasons import NOT_AN_INVOICE, TITLE_DIFFERS, Reason
 
 _LEAST_PROBABILITY = 1e-5  # the scorer's is raised to this, so that a title can outweigh it
 _MARKED_PROBABILITY = 0.999  # the least that `other` has on a paper with a clear mark
+# From a fit on generated invoices. The scorer keeps its full weight, as stored calibrations expect its odds.
 _PRIOR = {
     "log_probability": 1.0,
-    "title": 5.0,
-    "credit_title": 5.0,
-    "charge_title": 7.0,
-    "caption": 1.0,
-    "loose_title": 2.0,
-    "unclear_mark": 2.0,
+    "title": 1.3,
+    "credit_title": 8.7,
+    "charge_title": 10.7,
+    "caption": 0.5,
+    "loose_title": 1.9,
+    "unclear_mark": 3.5,
     "negative_total": 3.0,
 }
 

@@ -6,6 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from billsift.locales import word_set
+from billsift.values.dates import is_month
 from billsift.values.text import fold, letters, remembered
 
 _MOST_WORDS = 10  # in a title, where letters that are spaced out count as one word
@@ -73,7 +74,7 @@ class Naming(NamedTuple):
 def _phrases() -> dict[str, tuple[Paper, ...]]:
     """The papers that each phrase names, by its letters alone. A filler names none."""
     table: dict[str, tuple[Paper, ...]] = dict.fromkeys(
-        map(letters, word_set("papers.fillers") | word_set("papers.status")), ()
+        map(letters, word_set("papers.fillers") | word_set("papers.number_signs") | word_set("papers.status")), ()
     )
     for paper in PAPERS:
         plain = word_set(f"titles.{paper.name}") if paper in (INVOICE, RECEIPT) else frozenset()
@@ -104,7 +105,7 @@ def naming(text: str) -> Naming:
                 found.update(papers)
                 break
         else:
-            whole = False
+            whole = whole and is_month(words[start])
         start = end
     if not found:
         return Naming()

@@ -88,7 +88,9 @@ def read_titles(layout: PageLayout) -> Titles:
     large = sizes > (_LARGE_OCR if layout.page.source == "ocr" else _LARGE_TEXT)
     upper = boxes[:, 1] < layout.page.height / 2
     titles, marks = [], list(_stamped_marks(layout))
-    for index in np.flatnonzero((large | _in_head(layout)) & layout.has_words[:-1]).tolist():
+    prominent = large | _in_head(layout)
+    marks += _lone_marks(layout, ~prominent)
+    for index in np.flatnonzero(prominent & layout.has_words[:-1]).tolist():
         text = layout.groups[index].text
         named = naming(text)
         if named.whole and (upper[index] or named.papers[0] in STATES):
@@ -161,6 +163,8 @@ def _title(layout: PageLayout, index: int, named: Naming, size: float, *, large:
         prominence = Prominence.PLAIN
     elif before.endswith(":") or _heads_a_column(layout, index):
         return
+    elif paper in ENCLOSURES and _has_number_under_or_over(layout, index):
+        prominence = Prominence.CAPTION
     elif caption or named.numbered or _is_caption(layout, index, after):
         heads_page = bold and named.numbered and not caption and paper not in ENCLOSURES
         prominence = Prominence.PLAIN if heads_page else Prominence.CAPTION
@@ -180,7 +184,17 @@ def _heads_a_column(layout: PageLayout, index: int) -> bool:
 def _is_caption(layout: PageLayout, index: int, after: str) -> bool:
     """Whether the line ends as a caption does, or has a number to its right."""
     last = group_tokens(layout, index)[-1]
-    return last == "#" or last in word_set("papers.fillers") or (" " not in after and any(map(str.isdigit, after)))
+    return last == "#" or last in word_set("papers.number_signs") or _is_number(after)
+
+
+def _is_number(text: str) -> bool:
+    return " " not in text and any(map(str.isdigit, text))
+
+
+def _has_number_under_or_over(layout: PageLayout, index: int) -> bool:
+    around = layout.around_group
+    others = (layout.groups[other] for other in (around.above[index], around.below[index]) if other != NONE)
+    return any(abs(other.row - layout.groups[index].row) <= 2 and _is_number(other.text) for other in others)
 
 
 def _titled_mark(title: Title, booked: Title | None) -> Mark | None:
@@ -213,6 +227,19 @@ def _stamped_marks(layout: PageLayout) -> Iterator[Mark]:
             yield Mark(paper, aside.text, named.whole)
         elif aside.confidence < 1 and (paper := misread_mark(aside.text)):
             yield Mark(paper, aside.text, clear=False)
+
+
+def _lone_marks(layout: PageLayout, among: NDArray[np.bool_]) -> Iterator[Mark]:
+    """States in ordinary type that have a row to themselves, as below the sums.
+
+    One word may be the end of an item's description, so it is clear only in `Invoice cancelled` and the like.
+    """
+    rows = layout.rows[:-1]
+    for index in np.flatnonzero(among & (np.bincount(rows)[rows] == 1)).tolist():
+        text = layout.groups[index].text
+        named = naming(text)
+        if named.whole and named.papers[0] in STATES and (named.papers[0] == CANCELLED or not named.numbered):
+            yield Mark(named.papers[0], text, clear=named.papers[:2] == (CANCELLED, INVOICE) and not named.numbered)
 
 
 def _repeats(text: str) -> bool:

@@ -79,4 +79,7 @@ def _facts(model: NeuralModel, page: Page) -> PageFacts | None:
 def _are_two_papers(first: PageFacts, second: PageFacts) -> bool:
     """A payment slip or a card slip repeats its bill's total, so each total must be on its own side alone."""
     believed = all(guess.belief > _BELIEVED for side in (first, second) for guess in (side.total, side.date))
-    return believed and first.total.key not in second.values and second.total.key not in first.values
+    # The foot of one long slip may have the date again, below the total.
+    has_own_head = first.date.key != second.date.key or second.date.place.top < second.total.place.top
+    has_own_head |= first.date.place.top > first.total.place.top
+    return believed and has_own_head and first.total.key not in second.values and second.total.key not in first.values
