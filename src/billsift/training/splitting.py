@@ -41,7 +41,8 @@ def fit_splitting(
     """The weights for `calibration.choices["splitting"]`, drawn towards the prior. Too few labels give none.
 
     Each label is one invoice with its attachments. The model should not have been trained on them, as it is surer of
-    the pages that it knows.
+    the pages that it knows. Include real invoices: generated ones alone are too easy, and give weights that join
+    real ones.
     """
     rng = Random(seed)
     papers = list(_read(model, labels, options or Options(ignore_xml=True), rng))
@@ -77,7 +78,12 @@ def _renumbered(pages: Sequence[Page], label: Label) -> list[Page]:
 
 def _cases(papers: Sequence[_Paper], rng: Random) -> Iterator[Chosen]:
     """For each invoice, its own later pages and what is attached, and then the first page of another."""
-    enclosures = [paper.pages for paper in papers if paper.pages[0].paper in ENCLOSURES]
+    # One with amounts is a paper of its own, and would teach that a second total means nothing.
+    enclosures = [
+        paper.pages
+        for paper in papers
+        if paper.pages[0].paper in ENCLOSURES and not any(page.has_money for page in paper.pages)
+    ]
     invoices = [paper for paper in papers if paper.label.document_type != "other"]
     by_layout: dict[str | None, list[_Paper]] = {}
     for invoice in invoices:

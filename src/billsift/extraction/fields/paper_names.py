@@ -98,7 +98,8 @@ def naming(text: str) -> Naming:
     words = _words(text) if len(text) <= _LONGEST_LINE else []
     if sum(len(word) > 1 for word in words) > _MOST_WORDS:
         return Naming()
-    phrases, found, whole, start = _phrases(), set(), True, 0
+    found: set[Paper] = set()
+    phrases, whole, start = _phrases(), True, 0
     while start < len(words):
         for end in range(len(words), start, -1):
             if (papers := phrases.get("".join(words[start:end]))) is not None:

@@ -87,7 +87,8 @@ def read_titles(layout: PageLayout) -> Titles:
     sizes = (boxes[:, 3] - boxes[:, 1]) / layout.line_height
     large = sizes > (_LARGE_OCR if layout.page.source == "ocr" else _LARGE_TEXT)
     upper = boxes[:, 1] < layout.page.height / 2
-    titles, marks = [], list(_stamped_marks(layout))
+    titles: list[Title] = []
+    marks = list(_stamped_marks(layout))
     prominent = large | _in_head(layout)
     marks += _lone_marks(layout, ~prominent)
     for index in np.flatnonzero(prominent & layout.has_words[:-1]).tolist():
@@ -176,7 +177,7 @@ def _title(layout: PageLayout, index: int, named: Naming, size: float, *, large:
 def _heads_a_column(layout: PageLayout, index: int) -> bool:
     """Whether the line's row is crowded, or has other words right above a row with an amount."""
     row = layout.groups[index].row
-    in_row = np.count_nonzero(layout.rows == row)
+    in_row = int(np.count_nonzero(layout.rows == row))
     next_row = np.flatnonzero(layout.rows == row + 1).tolist()
     return in_row > _MOST_IN_ROW or (in_row > 1 and any(_MONEY in group_tokens(layout, one) for one in next_row))
 
