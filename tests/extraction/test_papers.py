@@ -38,7 +38,7 @@ def about_type(invoice):
 
 
 def assert_not_booked(invoice, spoken):
-    assert (invoice.document_type, invoice.status) == ("other", "review")
+    assert (invoice.document_type, invoice.status, invoice.booking_total) == ("other", "review", None)
     ((code, message),) = about_type(invoice)
     assert code == "not_an_invoice"
     assert spoken in message
