@@ -16,7 +16,8 @@ from billsift.reasons import SPLIT_IN_DOUBT, Reason
 _LEAST_GAP = 1.5  # in line heights
 _FEWEST_GROUPS = 8  # of a paper
 _MOST_CUTS = 3  # the widest gaps that are tried in each direction
-_BELIEVED = 0.6  # a probability
+_SURE_TOTAL = 0.85  # a probability
+_LIKELY_DATE = 0.6  # a probability
 _ACROSS = 0
 _DOWN = 1
 
@@ -78,7 +79,7 @@ def _facts(model: NeuralModel, page: Page) -> PageFacts | None:
 
 def _are_two_papers(first: PageFacts, second: PageFacts) -> bool:
     """A payment slip or a card slip repeats its bill's total, so each total must be on its own side alone."""
-    believed = all(guess.belief > _BELIEVED for side in (first, second) for guess in (side.total, side.date))
+    believed = all(side.total.belief > _SURE_TOTAL and side.date.belief > _LIKELY_DATE for side in (first, second))
     # The foot of one long slip may have the date again, below the total.
     has_own_head = first.date.key != second.date.key or second.date.place.top < second.total.place.top
     has_own_head |= first.date.place.top > first.total.place.top
