@@ -16,6 +16,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from billsift.batch.resources import ONE_THREAD, default_workers
+from billsift.training.splitting import fit_splitting
 
 os.environ.update(ONE_THREAD)
 
@@ -34,6 +35,7 @@ OPTIONS = Options(ignore_xml=True)
 FOLDS = 5
 STAND_INS = 300
 PROBES = 400  # generated invoices with captions that training never saw, for calibration
+JOINED = 600  # generated invoices that splitting is fitted on, beside the labelled ones
 REPLAYED = 2500  # generated invoices that are mixed into adaptation
 
 
@@ -113,6 +115,8 @@ def main() -> None:
     *by_fold, adapted = adapt_by_fold(args.work, base, labels, folds)
     probes = generated(args.work / "probes", PROBES, 4, 0, unseen_captions=True)
     trials, calibration = cross_validate(labels, folds, by_fold.__getitem__, OPTIONS, probes)
+    splitting = fit_splitting(base, [*labels, *generated(args.work / "replay", REPLAYED, 7, 0)[:JOINED]], OPTIONS)
+    calibration = replace(calibration, choices={**calibration.choices, "splitting": splitting})
     results = (json.dumps(invoice.to_dict()) + "\n" for trial in trials for invoice in trial.invoices)
     (args.work / "out-of-fold.jsonl").write_text("".join(results), encoding="utf-8")
     save_model(GENERATED_ONLY, replace(base, calibration=calibration))

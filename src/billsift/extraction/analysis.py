@@ -17,7 +17,7 @@ from billsift.extraction.decoding.hypotheses import Hypothesis, field_hypotheses
 from billsift.extraction.decoding.joint import decode
 from billsift.extraction.fields.address import whole_address
 from billsift.extraction.fields.currency import currency_choice, weighed_currencies
-from billsift.extraction.fields.document_type import document_types, titled_types
+from billsift.extraction.fields.document_type import TypeSigns, document_types, type_choice, type_signs
 from billsift.extraction.fields.earlier_balance import without_earlier_balance
 from billsift.extraction.fields.line_items import find_line_items
 from billsift.extraction.fields.tax_lines import tax_lines
@@ -54,7 +54,7 @@ class Analysis:
     decoded: dict[str, list[Hypothesis]]  # jointly; also `currency` and `document_type`
     line_items: tuple[LineItem, ...]
     tax_lines: tuple[TaxLine, ...]
-    titles: set[str]  # the kinds of document that the title names
+    type_signs: TypeSigns
     choices: dict[str, Choice]  # the learned choices that were made, by field
     joint_choices: dict[str, JointChoice]
     payment_codes: list[PaymentCode]
@@ -134,19 +134,10 @@ def analyse(model: NeuralModel, pages: Sequence[ScoredPage], options: Options, l
     currencies = weighed_currencies(choices["currency"], model.calibration.choices.get("currency", {}))
     decoded["currency"] = _with_known(currencies, known.get("currency"))
     decoded["payment_status"] = payment_status_hypotheses(scores)
-    titles = titled_types(layouts[0])
-    decoded["document_type"] = document_types(scores, titles, decoded["total"][0].value)
+    signs = type_signs(context, decoded["total"][0])
+    choices["document_type"] = type_choice(scores, signs)
+    fitted = model.calibration.choices.get("document_type", {})
+    decoded["document_type"] = document_types(choices["document_type"], signs, fitted)
     taxes = tax_lines(context, scores, decoded["tax"][0])
-    return Analysis(
-        context,
-        scores,
-        np.concatenate([page.logits for page in scored]),
-        ranked,
-        decoded,
-        items,
-        taxes,
-        titles,
-        choices,
-        joint_choices,
-        codes,
-    )
+    page_logits = np.concatenate([page.logits for page in scored])
+    return Analysis(context, scores, page_logits, ranked, decoded, items, taxes, signs, choices, joint_choices, codes)

@@ -1,4 +1,4 @@
-"""Payment codes as a second witness: what they agree with becomes likelier, and they fill what the page lacks."""
+"""Payment codes as a second witness: what they agree with becomes likelier, and they find what was overlooked."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -119,13 +119,14 @@ def _mended(context: InvoiceContext, hypotheses: list[Hypothesis], codes: Sequen
 def _with_stated(
     context: InvoiceContext, field: str, hypotheses: list[Hypothesis], code: PaymentCode
 ) -> list[Hypothesis]:
-    """Add a code's value: in place of "absent", or as a rival of what the page gives. It keeps its place if printed."""
+    """Add a code's value where the page prints it too: in place of "absent", or as a rival of what was chosen."""
     same = [one for one in hypotheses if agrees(field, one.value, [code])]
     if not same:
         stated = code.ibans[0] if field == "iban" else str(code.reference)
         printed = [i for i, one in enumerate(context.candidates) if _key(one.text) == _key(stated)][:1]
-        text = context.candidates[printed[0]].text if printed and field != "iban" else stated
-        same = [Hypothesis(text, 0.0, tuple(printed), derived=not printed)]
+        if not printed:  # nobody could check it against the page
+            return hypotheses
+        same = [Hypothesis(stated if field == "iban" else context.candidates[printed[0]].text, 0.0, tuple(printed))]
     others = [one for one in hypotheses if one is not same[0]]
     least = _STATED_PROBABILITY if hypotheses[0].value is None else _RIVAL_PROBABILITY
     probability = max(same[0].probability, least)

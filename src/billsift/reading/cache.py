@@ -15,7 +15,7 @@ from billsift.reading.pdf.file import embedded_einvoice, open_pdf
 from billsift.reading.reader import read_document
 from billsift.reading.scans import rereader
 
-READER_VERSION = 3  # goes up with every change to what reading returns
+READER_VERSION = 4  # goes up with every change to what reading returns
 
 
 def read_cached(data: bytes, options: Options, cache_dir: Path) -> Document:
