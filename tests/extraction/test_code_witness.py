@@ -65,11 +65,9 @@ def test_agreement_raises_confidence():
     assert agreed.iban.confidence > alone.iban.confidence
 
 
-def test_a_code_fills_what_the_page_lacks():
+def test_a_code_gives_the_currency_but_no_account_that_the_page_does_not_print():
     invoice = read(page(mark=""), epc(reference="RF18539007547034"))
-    filled = [invoice.fields[name] for name in ("iban", "payment_reference", "currency")]
-    assert [field.value for field in filled] == [GERMAN, "RF18539007547034", "EUR"]
-    assert all(field.source == "derived" and field.confidence > 0.95 for field in filled)
+    assert [invoice.values[name] for name in ("iban", "payment_reference", "currency")] == [None, None, "EUR"]
 
 
 @pytest.mark.parametrize(

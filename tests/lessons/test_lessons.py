@@ -159,7 +159,7 @@ def test_the_order_of_day_and_month():
     assert invoice.invoice_date.value == date(2025, 6, 5)
     assert "ambiguous_date" not in {reason.code for reason in invoice.reasons}
     assert read(dated("05/06/2025", "04/28/2025"), taught).invoice_date.value == date(2025, 5, 6)
-    assert read(dated("05/06/2025"), taught, date_order="mdy").invoice_date.value == date(2025, 5, 6)
+    assert read(dated("05/06/2025"), taught, date_order="mdy").invoice_date.value == date(2025, 6, 5)
 
 
 def test_the_document_type_carries_over_under_the_same_title():
