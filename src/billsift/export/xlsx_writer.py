@@ -1,9 +1,14 @@
 """An Excel workbook with a sheet each for invoices, line items and tax by rate."""
 
-from collections.abc import Collection
+import pickle
+import shutil
+import tempfile
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from datetime import date
 from decimal import Decimal
 from functools import cache
+from pathlib import Path
 from typing import Any, BinaryIO
 
 from billsift.errors import require
@@ -13,7 +18,9 @@ from billsift.fields import KINDS, Value
 from billsift.invoice import Invoice
 from billsift.values.printable import printable
 
+SHEETS = {"Invoices": rows.INVOICE_COLUMNS, "Line items": rows.ITEM_COLUMNS, "Tax": rows.TAX_COLUMNS}
 SHEET_ROWS = 1_048_576
+MAX_ROWS_IN_MEMORY = 10_000
 _DOUBTFUL = "#FFE699"
 _FAILED = "#F8CBAD"
 _KIND_WIDTHS = {"identifier": 24, "terms": 30, "name": 30, "address": 48}
@@ -82,28 +89,68 @@ class _Sheet:
 
 
 class XlsxWriter(Writer):
+    """Makes the workbook when it is closed.
+
+    The library's own temporary files have names, so they would outlive a killed process, with the invoices in them.
+    Until the end the invoices therefore wait in a file that has none.
+    """
+
     def __init__(self, stream: BinaryIO) -> None:
         super().__init__(stream)
-        self._book = require("xlsxwriter", "xlsx").Workbook(stream, {"constant_memory": True, "use_zip64": True})
-        self._invoices = _Sheet(self._book, "Invoices", rows.INVOICE_COLUMNS)
-        self._items = _Sheet(self._book, "Line items", rows.ITEM_COLUMNS)
-        self._taxes = _Sheet(self._book, "Tax", rows.TAX_COLUMNS)
+        self._library = require("xlsxwriter", "xlsx")
+        self._waiting = tempfile.TemporaryFile()  # noqa: SIM115 (closed by `close`)
+        self._rows = 0
 
     def write(self, invoice: Invoice) -> None:
-        row = rows.invoice_row(invoice)
-        if invoice.error:
-            self._invoices.add(row, ("status", "error"), _FAILED)
-            return
-        marked = {"status", *rows.doubtful_fields(invoice)} if invoice.reasons else set()
-        self._invoices.add(row, marked | {"booking_total"} if marked & {"total", "document_type"} else marked)
-        for item in rows.item_rows(invoice, row):
-            doubtful = item["adds_up"] == "no" or "line_items" in marked
-            self._items.add(item, marked | {"quantity", "unit_price", "amount"} if doubtful else marked)
-        for tax in rows.tax_rows(invoice, row):
-            self._taxes.add(tax, marked | {"amount"} if "tax" in marked else marked)
+        pickle.dump(invoice, self._waiting)
+        self._rows += 1 + len(invoice.line_items) + len(invoice.tax_lines)
 
     def close(self) -> None:
-        for sheet in (self._invoices, self._items, self._taxes):
-            sheet.finish()
-        self._book.close()
+        with self._waiting, self._storage() as options:
+            book = self._library.Workbook(self._stream, options | {"use_zip64": True})
+            sheets = [_Sheet(book, title, columns) for title, columns in SHEETS.items()]
+            size = self._waiting.tell()
+            self._waiting.seek(0)
+            while self._waiting.tell() < size:
+                _add_invoice(pickle.load(self._waiting), *sheets)
+            for sheet in sheets:
+                sheet.finish()
+            book.close()
         super().close()
+
+    @contextmanager
+    def _storage(self) -> Iterator[dict[str, object]]:
+        """The options that tell the library where to keep the workbook's parts while it saves them.
+
+        Those of a large workbook lie beside it, so that saving it again clears away what a killed process left.
+        """
+        name = getattr(self._stream, "name", None)
+        path = Path(name).resolve() if isinstance(name, str) and Path(name).is_file() else None
+        folder = path and path.with_name(f"{path.name}.billsift-parts")
+        if folder:
+            shutil.rmtree(folder, ignore_errors=True)
+        if self._rows <= MAX_ROWS_IN_MEMORY:
+            yield {"in_memory": True}
+            return
+        if folder:
+            folder.mkdir(mode=0o700)
+        else:
+            folder = Path(tempfile.mkdtemp())
+        try:
+            yield {"constant_memory": True, "tmpdir": str(folder)}
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def _add_invoice(invoice: Invoice, invoices: _Sheet, items: _Sheet, taxes: _Sheet) -> None:
+    row = rows.invoice_row(invoice)
+    if invoice.error:
+        invoices.add(row, ("status", "error"), _FAILED)
+        return
+    marked = {"status", *rows.doubtful_fields(invoice)} if invoice.reasons else set()
+    invoices.add(row, marked | {"booking_total"} if marked & {"total", "document_type"} else marked)
+    for item in rows.item_rows(invoice, row):
+        doubtful = item["adds_up"] == "no" or "line_items" in marked
+        items.add(item, marked | {"quantity", "unit_price", "amount"} if doubtful else marked)
+    for tax in rows.tax_rows(invoice, row):
+        taxes.add(tax, marked | {"amount"} if "tax" in marked else marked)
