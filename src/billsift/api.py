@@ -12,12 +12,12 @@ from billsift.batch.job import Job
 from billsift.batch.pool import Pool
 from billsift.batch.run import run_batch
 from billsift.batch.sources import Input, find_sources
+from billsift.batch.whole_run import compared
 from billsift.errors import BillsiftError, UnreadableError, UsageError
 from billsift.fields import Value
 from billsift.invoice import Invoice
 from billsift.options import Options
 from billsift.settings import load_settings
-from billsift.vendors.duplicates import DuplicateFinder
 from billsift.vendors.vendor_list import VendorList
 
 # Workers stay this long after a batch, so that calls in a loop do not each load the model.
@@ -96,10 +96,7 @@ def extract_iter(
 
         executor = Cluster(scheduler)
     try:
-        duplicates = DuplicateFinder()
-        for invoices in run_batch(executor, job.on(executor).run, files):
-            for invoice in invoices:
-                yield duplicates.check(invoice if vendors is None else vendors.assign(invoice))
+        yield from compared(run_batch(executor, job.on(executor).run, files), vendors)
     finally:
         if scheduler:
             executor.close()

@@ -61,6 +61,8 @@ def test_options_reach_the_workers_and_may_stand_between_paths(folder, tmp_path,
         "in -o empty",
         "in -o typo/new.csv",
         "in --resume",
+        "in -o old.csv --resume",
+        "in -o new.xml",
     ],
 )
 def test_a_wrong_call_touches_nothing(folder, tmp_path, capfd, args):
@@ -74,6 +76,13 @@ def test_a_wrong_call_touches_nothing(folder, tmp_path, capfd, args):
     out, err = capfd.readouterr()
     assert (out, err.count("\n")) == ("", 1)
     assert everything() == before
+
+
+def test_names_that_tell_no_format_get_json_lines(folder, tmp_path):
+    assert len(records(extract("in", "-o", "/dev/stdout").stdout)) == 2
+    for args in (["plain"], ["odd.txt", "--format", "jsonl"]):
+        assert main(["extract", "in", "-o", *args]) == 0
+        assert len(records((tmp_path / args[0]).read_text())) == 2
 
 
 def test_standard_input():
@@ -135,7 +144,8 @@ def test_an_interrupted_run_resumes_to_the_same_output(many, tmp_path, suffix, s
         signal.signal(signal.SIGINT, signal.SIG_DFL)
 
     command = [*COMMAND, many, "-o", output, "--workers", "1"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=heed_ctrl_c) as run:
+    environment = os.environ | {"TMPDIR": str(tmp_path)}  # so that a temporary file left behind would show
+    with subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=heed_ctrl_c, env=environment) as run:
         wait_until(lambda: log.exists() and log.stat().st_size > 150_000)
         run.send_signal(stop)
         messages = run.stderr.read()

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from billsift.batch.executor import Executor, WorkerError
-from billsift.batch.job import decode, failure
+from billsift.batch.job import decode, encode, failure
 from billsift.batch.sources import Source
 from billsift.invoice import Invoice
 
@@ -29,10 +29,10 @@ def run_batch(
 
     for source, outcome in executor.in_order(start, sources):
         result = failure(source, str(outcome)) if isinstance(outcome, WorkerError) else outcome
-        # A resumed run may spell the same path in another way.
-        invoices = [each if each.file == source.name else replace(each, file=source.name) for each in decode(result)]
+        invoices = decode(result)
+        if any(invoice.file != source.name for invoice in invoices):  # a resumed run may spell a path in another way
+            invoices = [replace(invoice, file=source.name) for invoice in invoices]
+            result = encode(invoices)
         if journal:
             journal.record(source, result, invoices)
         yield invoices
-    if journal:
-        yield from map(decode, journal.left_over())

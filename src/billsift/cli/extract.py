@@ -3,8 +3,8 @@
 import argparse
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import closing
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing, contextmanager
 from itertools import chain, islice
 from typing import TYPE_CHECKING
 
@@ -16,8 +16,10 @@ from billsift.export.formats import EXPORT_FORMATS, open_writer
 if TYPE_CHECKING:
     from billsift.batch.executor import Executor
     from billsift.batch.job import Job
+    from billsift.batch.journal import Journal
     from billsift.batch.sources import Source
     from billsift.cli.output import Output
+    from billsift.invoice import Invoice
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -33,7 +35,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--vendors", metavar="FILE", help="your vendor list (CSV or XLSX), to give each invoice its vendor's id")
     add("--workers", type=positive, metavar="N", help="processes; default: one a core, as far as memory allows")
     add_reading_options(parser)
-    add("--resume", action="store_true", help="finish an interrupted run that wrote to the same -o FILE")
+    add("--resume", action="store_true", help="finish an interrupted run to the same -o FILE, or add to a finished one")
     add("--scheduler", metavar="ADDRESS", help="run on this Dask cluster, such as tcp://10.0.0.5:8786")
 
 
@@ -81,38 +83,52 @@ def _extract(
     shared = job.on(executor)
     ready = [executor.submit(shared.warm_up) for _ in range(executor.workers)]
     # Imported only now, while the workers start.
-    from billsift.batch.progress import Progress
     from billsift.batch.run import run_batch
-    from billsift.values.printable import printable
-    from billsift.vendors.duplicates import DuplicateFinder
+    from billsift.batch.whole_run import compared, resumed
     from billsift.vendors.vendor_list import VendorList
 
     vendors = VendorList.load(args.vendors) if args.vendors else None
-    duplicates = DuplicateFinder()
     ready[0].result()  # a bad model must be refused before the output is touched
     counts: Counter[str] = Counter()
-    table_on_screen = output.path is None and output.format == "table" and sys.stdout.isatty()
-    with output.open(job) as (stream, journal), open_writer(output.format, stream) as writer:
-        if args.resume and journal:
-            print(f"Resuming: {journal.known} files are already read.", file=sys.stderr)
-        try:
-            with closing(Progress(lambda: _list_again(args.paths), shares_screen=stream.isatty())) as progress:
-                for invoices in run_batch(executor, shared.run, sources, journal):
-                    failed = [] if table_on_screen else [invoice for invoice in invoices if invoice.error]
-                    with progress.step(prints=bool(failed)):
-                        for invoice in invoices:
-                            invoice = duplicates.check(vendors.assign(invoice) if vendors else invoice)
-                            writer.write(invoice)
-                            counts[invoice.status] += 1
-                        stream.flush()
-                        for invoice in failed:
-                            place = ": ".join(filter(None, (invoice.file, invoice.member)))
-                            print(printable(f"{place}: {invoice.error}"), file=sys.stderr)
-        except BaseException:
-            if journal:
-                print("Stopped early. To finish, run the same command with --resume.", file=sys.stderr)
-            raise
+    with output.journal(job) as journal, _hint_to_resume(journal):
+        batch = run_batch(executor, shared.run, sources, journal)
+        with closing(_reported(batch, args.paths, output)) as results:
+            if journal and journal.known:
+                print(f"Resuming: {journal.known} files are already read.", file=sys.stderr)
+            invoices = resumed(results, journal, vendors) if journal and journal.earlier else compared(results, vendors)
+            with output.open() as stream, open_writer(output.format, stream) as writer:
+                for invoice in invoices:
+                    writer.write(invoice)
+                    counts[invoice.status] += 1
     return counts
+
+
+@contextmanager
+def _hint_to_resume(journal: "Journal | None") -> Iterator[None]:
+    try:
+        yield
+    except BaseException as error:
+        if journal and not isinstance(error, UsageError):
+            print("Stopped early. To finish, run the same command with --resume.", file=sys.stderr)
+        raise
+
+
+def _reported(
+    results: Iterable[list["Invoice"]], paths: list[str], output: "Output"
+) -> Generator[list["Invoice"], None, None]:
+    """Pass on each file's results, and show the progress and the errors on standard error."""
+    from billsift.batch.progress import Progress
+    from billsift.values.printable import printable
+
+    on_screen = output.path is None and sys.stdout.isatty()
+    with closing(Progress(lambda: _list_again(paths), shares_screen=on_screen)) as progress:
+        for invoices in results:
+            failed = [] if on_screen and output.format == "table" else [each for each in invoices if each.error]
+            with progress.step(prints=bool(failed)):
+                yield invoices
+                for invoice in failed:
+                    place = ": ".join(filter(None, (invoice.file, invoice.member)))
+                    print(printable(f"{place}: {invoice.error}"), file=sys.stderr)
 
 
 def _list_again(paths: list[str]) -> Iterator[object]:

@@ -1,21 +1,19 @@
 """Where a batch's results go, and the checks that come before an existing file is touched."""
 
-import hashlib
 import os
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
-import billsift
 from billsift.batch import remote
-from billsift.batch.job import Job
 from billsift.batch.sources import is_document
 from billsift.errors import UsageError, require
 from billsift.export.formats import EXPORT_FORMATS, FORMAT_BY_SUFFIX
 
 if TYPE_CHECKING:
+    from billsift.batch.job import Job
     from billsift.batch.journal import Journal
 
 
@@ -29,17 +27,17 @@ class Output(NamedTuple):
         """Raises UsageError where writing could not work, or would destroy something other than earlier results."""
         path = None if name in (None, "-") else Path(name or "")
         on_terminal = path is None and sys.stdout.isatty()
-        by_suffix = FORMAT_BY_SUFFIX.get(path.suffix.lower()) if path else None
-        output = cls(path, format or by_suffix or ("table" if on_terminal else "jsonl"), resume)
+        if name and remote.is_url(name):
+            raise UsageError("-o takes a local file, not a URL")
+        if path:
+            check_safe_to_replace(path, inputs)
+            format = format or _format_by_suffix(path)
+        output = cls(path, format or ("table" if on_terminal else "jsonl"), resume)
         record = EXPORT_FORMATS[output.format]
         if record.needs:
             require(*record.needs)
         if record.binary and on_terminal:
             raise UsageError(f"an {record.label} file cannot be shown on a terminal: add -o FILE{record.suffixes[0]}")
-        if name and remote.is_url(name):
-            raise UsageError("-o takes a local file, not a URL")
-        if path:
-            check_safe_to_replace(path, inputs)
         if resume and not output.is_file:
             raise UsageError("--resume needs the -o FILE of the interrupted run")
         return output
@@ -49,26 +47,44 @@ class Output(NamedTuple):
         return self.path is not None and (self.path.is_file() or not self.path.exists())
 
     @contextmanager
-    def open(self, job: Job) -> Iterator[tuple[BinaryIO, "Journal | None"]]:
-        """The stream, and for a file its journal, which exists for as long as the file is incomplete."""
-        if self.path is None:
-            yield sys.stdout.buffer, None
+    def journal(self, job: "Job") -> Iterator["Journal | None"]:
+        """The journal of a file, which exists for as long as the file is incomplete."""
+        if self.path is None or not self.is_file:
+            yield None
             return
-        with ExitStack() as stack:
-            journal = None
-            if self.is_file:
-                from billsift.batch.journal import Journal
+        from billsift.batch import recipes
+        from billsift.batch.journal import Journal
+        from billsift.export.finished import read_finished
 
-                settings, lines = _settings(job), self._earlier_lines(self.path)
-                journal = stack.enter_context(
-                    Journal(self.path.resolve(), settings, resume=self.resume, earlier_lines=lines)
-                )
-            yield stack.enter_context(self.path.open("wb")), journal
+        recipe = recipes.recipe_of(job)
+        with Journal(self.path.resolve(), recipe, resume=self.resume) as journal:
+            is_finished = self.resume and journal.is_new and self.path.exists() and self.path.stat().st_size
+            journal.start(self.format, read_finished(self.path, self.format, recipe) if is_finished else None)
+            yield journal
+            recipes.remember(self.path, recipe)
 
-    def _earlier_lines(self, path: Path) -> Iterator[bytes]:
-        if self.format == "jsonl" and path.exists():
-            with path.open("rb") as lines:
-                yield from lines
+    @contextmanager
+    def open(self) -> Iterator[BinaryIO]:
+        """The stream to write to. This empties an existing file."""
+        if self.path is None:
+            yield sys.stdout.buffer
+            return
+        with self.path.open("wb") as stream:
+            yield stream
+            if self.is_file:  # on the disk before the journal, the only other copy, is deleted
+                stream.flush()
+                os.fsync(stream.fileno())
+
+
+def _format_by_suffix(path: Path) -> str | None:
+    """None for a name that tells nothing: one without a suffix, a device or a pipe."""
+    suffix = path.suffix.lower()
+    if suffix and suffix not in FORMAT_BY_SUFFIX and (path.is_file() or not path.exists()):
+        raise UsageError(
+            f"the suffix of {path} names no format. Use one of {', '.join(sorted(FORMAT_BY_SUFFIX))}, "
+            f"or add --format with one of {', '.join(EXPORT_FORMATS)}"
+        )
+    return FORMAT_BY_SUFFIX.get(suffix)
 
 
 def check_safe_to_replace(path: Path, inputs: Iterable[str | Path]) -> None:
@@ -93,9 +109,3 @@ def check_safe_to_replace(path: Path, inputs: Iterable[str | Path]) -> None:
             path.open("ab").close()
     except OSError as error:
         raise UsageError(f"cannot write {path}: {error.strerror}. Is it open in another program?") from error
-
-
-def _settings(job: Job) -> str:
-    """All that a result depends on. The password is left out: it decides only whether there is one."""
-    model = job.model and hashlib.sha256(job.model.read_bytes()).hexdigest()
-    return f"{billsift.__version__} {model} {job.options.ignore_xml} {job.options.date_order} {job.options.ocr}"

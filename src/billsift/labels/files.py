@@ -1,11 +1,11 @@
 """The files that labels name, read by the production reader."""
 
 import hashlib
-import os
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
+from billsift.cache_folder import cache_folder
 from billsift.document import Document
 from billsift.errors import UnreadableError, UsageError, faults_as_unreadable
 from billsift.labels.labels import Label
@@ -13,13 +13,6 @@ from billsift.options import Options
 from billsift.reading.cache import read_cached
 from billsift.reading.containers.members import members
 from billsift.reading.reader import read_document
-
-
-def cache_folder() -> Path:
-    """Where OCR results are kept between training runs."""
-    if chosen := os.environ.get("BILLSIFT_CACHE"):
-        return Path(chosen)
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "billsift"
 
 
 def digest(label: Label) -> str:
