@@ -4,9 +4,11 @@ from decimal import Decimal
 import numpy as np
 from study.paper_pages import page_of
 
+from billsift.document import Document
+from billsift.lessons.lesson import Lessons
 from billsift.options import Options
 from billsift.paper.linear import CLASSES, LinearModel
-from billsift.paper.scorer import extract_with_paper_method, strongest_features
+from billsift.paper.scorer import PaperScorer, extract_with_paper_method
 
 
 def model_of(weights):
@@ -57,7 +59,7 @@ def test_it_is_never_ok():
 
 
 def test_strongest_features_are_those_of_the_chosen_token():
-    found = strongest_features(MODEL, [PAGE], Options())
+    found = PaperScorer(MODEL).strongest_features(Document((PAGE,)), Options(), Lessons())
     assert found["total"] == [("hAlign=total", 2), ("hAlign=grand", 1)]
     assert "tax" not in found
-    assert strongest_features(MODEL, [page_of()], Options()) == {}
+    assert PaperScorer(MODEL).strongest_features(Document((page_of(),)), Options(), Lessons()) == {}
