@@ -55,13 +55,13 @@ def joined_files(layouts: Sequence[list[Scored]], count: int) -> Iterator[list[S
 
 
 def report(name: str, layouts: Sequence[list[Scored]], count: int) -> None:
-    singles = [split(invoice.pages) for layout in layouts for invoice in layout]
+    singles = [list(split(invoice.pages)) for layout in layouts for invoice in layout]
     tally: Counter[str] = Counter()
     seconds = 0.0
     for invoices in joined_files(layouts, count):
         pages = [page for invoice in invoices for page in invoice.pages]
         start = time.process_time()
-        parts = split(pages)
+        parts = list(split(pages))
         seconds += time.process_time() - start
         wanted, got = ([0, *accumulate(len(one.pages) for one in found)] for found in (invoices, parts))
         for part, first, end in zip(parts, got, got[1:], strict=False):

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from billsift.features.bag import Links
 from billsift.model.heads import Floats
+from billsift.model.hidden_states import Joined
 
 Weights = dict[str, Floats]
 MESSAGES = 6  # from four sets and two neighbours
@@ -114,11 +115,14 @@ def _layer(
     weights: Weights, name: str, inputs_of: Callable[[slice], list[Floats]], parts: Sequence[slice]
 ) -> tuple[Floats, Floats]:
     """The inputs of the last of the parts, and the outputs of all."""
-    outputs = []
-    for part in parts:
-        inputs = np.concatenate(inputs_of(part), axis=1)
-        outputs.append(_relu(dense(weights, name, inputs)))
-    return inputs, np.concatenate(outputs) if len(outputs) > 1 else outputs[0]
+    inputs = np.concatenate(inputs_of(parts[0]), axis=1)
+    outputs = _relu(dense(weights, name, inputs))
+    if len(parts) > 1:
+        outputs = np.resize(outputs, (parts[-1].stop, outputs.shape[1]))
+        for part in parts[1:]:
+            inputs = np.concatenate(inputs_of(part), axis=1)
+            outputs[part] = _relu(dense(weights, name, inputs))
+    return inputs, outputs
 
 
 def _round(weights: Weights, number: int, state: Floats, graph: Graph, parts: Sequence[slice]) -> Round:
@@ -134,17 +138,20 @@ def _round(weights: Weights, number: int, state: Floats, graph: Graph, parts: Se
 
 
 def invoice_pass(
-    weights: Weights, hidden: Floats, numbers: Floats, graph: Graph, parts: Sequence[slice] = (slice(None),)
+    weights: Weights, hidden: Floats | Joined, numbers: Floats, graph: Graph, parts: Sequence[slice] = (slice(None),)
 ) -> InvoicePass:
     """Run the layers that see the whole invoice.
 
-    Taking the candidates in several `parts` saves memory, but does not keep the inputs that training needs.
+    Taking the candidates in several `parts` saves memory, but does not keep the inputs and rounds that training needs.
     """
     inputs, state = _layer(weights, "invoice", lambda part: [hidden[part], numbers[part]], parts)
     rounds = []
     for number in range(sum(name.startswith("message") and name.endswith("_bias") for name in weights)):
-        rounds.append(_round(weights, number, state, graph, parts))
-        state = state + rounds[-1].update
+        if len(parts) > 1:
+            state += _round(weights, number, state, graph, parts).update
+        else:
+            rounds.append(_round(weights, number, state, graph, parts))
+            state = state + rounds[-1].update
     summary = graph.invoices.reduce(np.maximum, state)
     return InvoicePass(
         inputs, rounds, state, summary, dense(weights, "output", state), dense(weights, "invoice_output", summary)

@@ -14,6 +14,7 @@ from billsift.model import heads
 from billsift.model.calibration import Calibration
 from billsift.model.container import Arrays
 from billsift.model.heads import Floats, Scores, of_right_type
+from billsift.model.hidden_states import HiddenStates, Joined
 from billsift.model.network import Graph, Weights, invoice_pass, page_pass
 from billsift.model.outputs import FORMAT_1_OUTPUTS, OUTPUTS, rearranged
 from billsift.model.vocabulary import Vocabulary
@@ -33,7 +34,7 @@ class Inputs(NamedTuple):
 
 
 class PageScores(NamedTuple):
-    hidden: list[Floats]  # one for each network
+    hidden: HiddenStates
     logits: Floats  # candidates x PAGE_CHOICES, where 0 is as likely as absent
 
 
@@ -42,7 +43,7 @@ def _select(numbers: Numbers, names: tuple[str, ...]) -> Floats:
 
 
 def _parts(count: int) -> list[slice]:
-    return [slice(start, start + _CANDIDATES_AT_ONCE) for start in range(0, count, _CANDIDATES_AT_ONCE)]
+    return [slice(start, min(start + _CANDIDATES_AT_ONCE, count)) for start in range(0, count, _CANDIDATES_AT_ONCE)]
 
 
 @dataclass
@@ -123,19 +124,25 @@ class NeuralModel:
         graph = Graph.of(bag.links, np.zeros(len(context.types), dtype=np.intp))
         numbers = _select(bag.numbers, self.inputs.invoice_numbers)
         parts = _parts(len(numbers))
-        passes = [
-            invoice_pass(weights, np.concatenate([page.hidden[index] for page in pages]), numbers, graph, parts)[-2:]
-            for index, weights in enumerate(self.networks)
-        ]
-        count = len(heads.CHOICES)
-        candidates, invoice = (np.array(logits) for logits in zip(*passes, strict=True))
-        choices = np.concatenate([candidates[:, :, :count], invoice[:, :, :count]], axis=1) / TEMPERATURE
-        mean, outputs = choices.mean(axis=0), invoice.mean(axis=0)[0] / TEMPERATURE
+        count, networks = len(heads.CHOICES), len(self.networks)
+        # Filled and changed in place, since a long invoice has half a million candidates. The last row is "absent".
+        choices = np.empty((networks, len(numbers) + 1, count), np.float32)
+        roles = np.empty((networks, len(numbers), len(heads.ROLES)), np.float32)
+        invoice = np.empty((networks, heads.INVOICE_OUTPUTS), np.float32)
+        for index, weights in enumerate(self.networks):
+            hidden = Joined(page.hidden[index] for page in pages)
+            of_candidates, invoice[index] = invoice_pass(weights, hidden, numbers, graph, parts)[-2:]
+            choices[index, :-1], roles[index] = of_candidates[:, :count], of_candidates[:, count:]
+            del of_candidates
+        choices[:, -1] = invoice[:, :count]
+        choices /= TEMPERATURE
+        mean, outputs = choices.mean(axis=0), invoice.mean(axis=0) / TEMPERATURE
+        choices -= mean
         return Scores(
             of_right_type(mean[:-1], context.types, heads.CHOICE_TYPES),
-            of_right_type(candidates[:, :, count:].mean(axis=0), context.types, heads.ROLE_TYPES),
+            of_right_type(roles.mean(axis=0), context.types, heads.ROLE_TYPES),
             outputs[:count],
             float(outputs[count]),
             outputs[count + 1 :],
-            choices - mean,
+            choices,
         )

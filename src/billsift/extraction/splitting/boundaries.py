@@ -1,6 +1,7 @@
 """Where one invoice ends and the next begins."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import chain, islice
 from typing import NamedTuple
 
 from billsift.extraction.analysis import ScoredPage
@@ -170,30 +171,36 @@ def _doubt(message: str) -> tuple[Reason]:
     return (SPLIT_IN_DOUBT.about(None, message),)
 
 
-def split(pages: Sequence[ScoredPage]) -> list[Part]:
-    """Pages without text stay with the invoice before them, or at the start with the first."""
-    if len(pages) < 2:
-        return [Part(list(pages))]
-    parts, run = [Part([])], None
-    for page in pages:
+def split(pages: Iterable[ScoredPage]) -> Iterator[Part]:
+    """Each invoice's pages, as soon as the next invoice has begun.
+
+    Pages without text stay with the invoice before them, or at the start with the first.
+    """
+    pages = iter(pages)
+    first = list(islice(pages, 2))
+    if len(first) < 2:
+        yield Part(first)
+        return
+    part, run = Part([]), None
+    for page in chain(first, pages):
         facts = page_facts(page.layout, page.scores.logits) if page.scores else None
         if facts and run:
             found, number = boundary_features(run, facts), page.layout.page.number
             odds = sum(WEIGHTS[name] * value for name, value in found.items())
-            last = parts[-1]
             if odds > 0:
                 doubts = _doubt(f"page {number} may belong to the invoice before it") if odds < SURELY_SPLIT else ()
-                parts[-1:], run = [Part(last.pages, last.doubts + doubts), Part([], doubts)], Run(facts)
+                yield Part(part.pages, part.doubts + doubts)
+                part, run = Part([], doubts), Run(facts)
             else:
                 # A bill can lack a head too, so that sign joins a page but lifts no doubt.
                 odds -= WEIGHTS["no_head"] * found["no_head"]
-                if (odds > SURELY_JOINED or _has_own_values(found)) and not last.doubts:
-                    parts[-1] = Part(last.pages, _doubt(f"another invoice may start on page {number}"))
+                if (odds > SURELY_JOINED or _has_own_values(found)) and not part.doubts:
+                    part = Part(part.pages, _doubt(f"another invoice may start on page {number}"))
                 run.add(facts)
         elif facts:
             run = Run(facts)
-        parts[-1].pages.append(page)
-    return parts
+        part.pages.append(page)
+    yield part
 
 
 def without_copies(pages: Sequence[ScoredPage]) -> list[ScoredPage]:
