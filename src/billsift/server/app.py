@@ -17,11 +17,14 @@ from billsift.server.guard import Guard
 from billsift.server.routes import documents, exports, extract, pages, queue, review
 from billsift.server.service import Service
 from billsift.store.errors import ConflictError, NotFoundError, QueueFullError
+from billsift.values.printable import printable
 
 _DESCRIPTION = (
     "The API that the review page uses. Errors are JSON with a `detail`. "
     "A server that has a token wants the header `Authorization: Bearer TOKEN`."
 )
+_MAX_FAULTS_SHOWN = 5
+_MAX_KEY_SHOWN = 60  # characters
 _STATUSES: dict[type[Exception], int] = {NotFoundError: 404, ConflictError: 409, QueueFullError: 429}
 
 
@@ -57,7 +60,10 @@ async def _refused(request: Request, error: Exception) -> Response:
 
 async def _malformed(request: Request, error: Exception) -> Response:
     assert isinstance(error, RequestValidationError)
-    faults = (f"{'.'.join(map(str, fault['loc'][1:])) or 'body'}: {fault['msg']}" for fault in error.errors()[:5])
+    faults = []
+    for fault in error.errors()[:_MAX_FAULTS_SHOWN]:
+        place = ".".join(printable(str(key)[:_MAX_KEY_SHOWN]) for key in fault["loc"][1:])
+        faults.append(f"{place or 'body'}: {fault['msg']}")
     return JSONResponse({"detail": "; ".join(faults)}, 422)
 
 

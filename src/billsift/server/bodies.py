@@ -1,17 +1,30 @@
-"""What requests send."""
+"""What requests send.
+
+Validation makes a record of each fault, hundreds of times the size of what caused it. So every list has a greatest
+length and stops at its first fault, and an object with too many keys is refused before they are looked at.
+"""
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from billsift.export.formats import FILE_FORMATS
+from billsift.reading.limits import MAX_PAGES
 from billsift.store.review import Decision, Edit
 
 Id = Annotated[int, Field(ge=0, lt=2**63)]
 Text = Annotated[str, Field(max_length=2000)]
 Fraction = Annotated[float, Field(ge=0, le=1)]
-Edges = Annotated[list[Fraction], Field(min_length=4, max_length=4)]
+Edges = Annotated[list[Fraction], Field(min_length=4, max_length=4, fail_fast=True)]
 Cell = Literal["description", "product_code", "quantity", "unit_price", "amount", "tax_rate"]
+Pages = Annotated[list[int], Field(min_length=1, max_length=MAX_PAGES, fail_fast=True)]
+MAX_KEYS = 50
+
+
+def _with_few_keys(sent: object) -> object:
+    if isinstance(sent, dict) and len(sent) > MAX_KEYS:
+        raise ValueError(f"an object has at most {MAX_KEYS} keys")
+    return sent
 
 
 class Signed(BaseModel):
@@ -19,6 +32,11 @@ class Signed(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     by: str | None = Field(None, max_length=80, description="A name for the history.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _check_keys(cls, sent: object) -> object:
+        return _with_few_keys(sent)
 
 
 class Change(Signed):
@@ -48,18 +66,20 @@ class Row(Placed):
     unit_price: Text | None = None
     amount: Text | None = None
     tax_rate: Text | None = None
-    typed: dict[Cell, Text] = Field({}, description="Cells as printed or typed, which are parsed and take precedence.")
+    typed: Annotated[dict[Cell, Text], BeforeValidator(_with_few_keys)] = Field(
+        {}, description="Cells as printed or typed, which are parsed and take precedence."
+    )
 
 
 class LineItems(Change):
-    items: list[Row] = Field(max_length=20_000, description="The whole table.")
+    items: list[Row] = Field(max_length=20_000, fail_fast=True, description="The whole table.")
 
 
 class Verdict(Change):
     state: Decision = Field(description="`waiting` reopens the invoice.")
     note: str | None = Field(None, max_length=500)
     accept: list[Literal["duplicate", "iban_changed", "exported"]] = Field(
-        [], description="Flags to approve in spite of."
+        [], max_length=10, fail_fast=True, description="Flags to approve in spite of."
     )
 
 
@@ -68,8 +88,8 @@ class Undo(Change):
 
 
 class Split(Change):
-    parts: list[Annotated[list[int], Field(min_length=1)]] = Field(
-        description="All pages of the file, in order: `[[1, 2], [3]]`."
+    parts: list[Pages] = Field(
+        max_length=MAX_PAGES, fail_fast=True, description="All pages of the file, in order: `[[1, 2], [3]]`."
     )
 
 

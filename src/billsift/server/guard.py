@@ -17,7 +17,9 @@ from billsift.server.settings import ServerSettings, is_loopback
 COOKIE = "billsift_session"
 UPLOAD_PATHS = ("/extract", "/api/documents")
 _FORM_OVERHEAD = 16_384
-_MAX_JSON_BYTES = 5_000_000
+# Parsed JSON can take 25 times its size, so only a table of line items may be large.
+_MAX_JSON_BYTES = 250_000
+_MAX_LINE_ITEMS_BYTES = 5_000_000
 # The page's own files, which hold no data, and signing in.
 _PUBLIC = re.compile(r"/|/docs|/openapi\.json|/api/session|/static/.*")
 _HOST = re.compile(r"(?:\[(?P<bracketed>[0-9a-f:.]+)\]|(?P<name>[\w.-]+))(?::\d+)?")
@@ -57,7 +59,8 @@ class Guard:
         if scope["type"] == "lifespan":
             return await self._app(scope, receive, send)
         uploading = scope["path"] in UPLOAD_PATHS
-        limit = self._settings.max_bytes if uploading else _MAX_JSON_BYTES
+        json_limit = _MAX_LINE_ITEMS_BYTES if scope["path"].endswith("/line-items") else _MAX_JSON_BYTES
+        limit = self._settings.max_bytes if uploading else json_limit
         allowance = limit + (_FORM_OVERHEAD if uploading else 0)
 
         async def receive_within_limit() -> Message:
