@@ -83,3 +83,10 @@ def test_a_reading_replays_its_second_looks():
     assert restored == document
     assert restored.rereader.read_box(1, Box(1, 2, 30, 12)) == [("120.00", 0.9)]
     assert restored.rereader.read_box(1, Box(100, 2, 130, 12)) == []
+
+
+def test_too_old_an_sqlite_is_refused_before_anything_is_made(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    with pytest.raises(UsageError, match=r"SQLite 3\.35"), Folder(tmp_path / "data").owned():
+        pass
+    assert not (tmp_path / "data").exists()

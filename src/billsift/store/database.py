@@ -14,6 +14,16 @@ from billsift.errors import UsageError
 from billsift.store import schema
 
 Connection = sqlite3.Connection
+OLDEST_SQLITE = (3, 35)  # the first with RETURNING
+
+
+def check_sqlite_version() -> None:
+    """Raises UsageError if this Python's SQLite cannot run the store's queries."""
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        raise UsageError(
+            f"the data folder needs SQLite {'.'.join(map(str, OLDEST_SQLITE))} or newer, and this Python has "
+            f"{sqlite3.sqlite_version}: use a Python with a newer one, such as those from python.org, uv or conda"
+        )
 
 
 def now() -> str:

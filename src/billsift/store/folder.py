@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import BinaryIO, Self
 
 from billsift.errors import UsageError
-from billsift.store.database import Database
+from billsift.store.database import Database, check_sqlite_version
 
 
 class Folder:
@@ -28,6 +28,7 @@ class Folder:
         """Create or upgrade the folder, and keep other servers out of it."""
         from billsift.store.upgrade import refresh  # workers that only render pages need none of its imports
 
+        check_sqlite_version()
         if self.path.is_file():
             raise UsageError(f"{self.path} is a file, and --data needs a folder")
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -63,8 +64,13 @@ class Folder:
         path = self.file(digest.hexdigest())
         path.parent.mkdir(exist_ok=True)
         content.seek(0)
-        with self.replacing(path) as partial, partial.open("wb") as stream:
-            shutil.copyfileobj(content, stream)
+        try:
+            with self.replacing(path) as partial, partial.open("wb") as stream:
+                shutil.copyfileobj(content, stream)
+        except PermissionError:
+            # Windows does not replace a file that is being read. Its name shows that it holds the same.
+            if not path.is_file():
+                raise
         _sync_folder(self._files)
         return path.name
 
