@@ -2,6 +2,7 @@
 
 import ctypes
 import hashlib
+import mmap
 import os
 import re
 import signal
@@ -16,6 +17,12 @@ def act(order):
         ctypes.string_at(0)
     elif order == "hang":
         re.match(r"(a+)+b", "a" * 100)  # holds the GIL
+    elif order == "swell":
+        held = [b"x" * 10**6 for _ in range(400)]
+        time.sleep(len(held))
+    elif order == "reserve":
+        with mmap.mmap(-1, 10**9):
+            time.sleep(1)
     elif order == "raise":
         raise ValueError("as asked")
     elif order == "print":
@@ -26,6 +33,12 @@ def act(order):
     elif isinstance(order, float):
         time.sleep(order)
     return order
+
+
+def count_and_act(file, order):
+    with file.open("a") as calls:
+        calls.write(".")
+    return act(order)
 
 
 def die_once(marker):

@@ -6,7 +6,7 @@ from concurrent.futures import CancelledError, ThreadPoolExecutor
 
 import psutil
 import pytest
-from batch.faults import act, die_once, note_pid_and_hang, wait_until
+from batch.faults import act, count_and_act, die_once, note_pid_and_hang, wait_until
 
 from billsift.batch import executor
 from billsift.batch.executor import WorkerError
@@ -52,6 +52,15 @@ def test_a_hang_times_out_but_a_call_that_asks_for_time_gets_it():
         hang, long = pool.map(act, ["hang", "long"])
     assert "timed out" in str(hang)
     assert long == "long"
+
+
+def test_a_call_past_the_memory_cap_fails_alone_and_is_not_tried_again(tmp_path, monkeypatch):
+    monkeypatch.setenv("BILLSIFT_WORKER_MB", "200")
+    with Pool(1, timeout=60) as pool:
+        with pytest.raises(WorkerError, match="200 MB of memory"):
+            pool.submit(count_and_act, tmp_path / "calls", "swell").result()
+        assert list(pool.map(act, [1, "reserve"])) == [1, "reserve"]
+    assert (tmp_path / "calls").read_text() == "."
 
 
 def test_a_kill_from_outside_is_not_blamed_on_the_call(pool, tmp_path):

@@ -19,7 +19,7 @@ MAX_WAITING = 2000
 
 
 class WorkerError(UnreadableError):
-    """A call crashed its worker process, or hung."""
+    """A call crashed its worker process, hung, or took too much memory."""
 
 
 class Executor(ABC):

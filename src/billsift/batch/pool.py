@@ -12,11 +12,13 @@ import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
+from functools import partial
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any
 
 from billsift.batch.executor import Executor, Result
+from billsift.batch.memory import memory_cap
 from billsift.batch.process import Process
 from billsift.batch.resources import default_workers
 
@@ -29,6 +31,7 @@ class Pool(Executor):
 
     A call counts as hung after `timeout` seconds, unless it asks for more with `worker.allow`. A worker that has had
     nothing to do for `idle` seconds exits, and is replaced when needed. Workers die with this process.
+    A call that takes its worker past the memory cap fails, and is not tried again.
     """
 
     shares_disk = True
@@ -42,7 +45,8 @@ class Pool(Executor):
         directory: Path | None = None,
     ) -> None:
         self._size = workers or default_workers()
-        self._timeout, self._idle, self._directory = timeout, idle, directory
+        self._idle = idle
+        self._new_process = partial(Process, timeout, directory, memory_cap())
         self._calls: SimpleQueue[_Call | None] = SimpleQueue()
         self._lock = threading.Lock()
         self._feeders: dict[threading.Thread, Process] = {}
@@ -61,7 +65,7 @@ class Pool(Executor):
         """
         if sys.platform == "linux" and threading.active_count() == 1 and "numpy" not in sys.modules:
             for _ in range(min(count, self._size)):
-                self._forked.append(Process(self._timeout, self._directory))
+                self._forked.append(self._new_process())
                 self._forked[-1].fork()
 
     def submit(self, function: Callable[..., Result], *args: Any) -> Future[Result]:
@@ -72,7 +76,7 @@ class Pool(Executor):
             self._calls.put((future, function, args))
             self._unfinished += 1
             if len(self._feeders) < min(self._size, self._unfinished):
-                process = self._forked.pop() if self._forked else Process(self._timeout, self._directory)
+                process = self._forked.pop() if self._forked else self._new_process()
                 feeder = threading.Thread(target=self._feed, args=(process,), name="billsift-pool", daemon=True)
                 self._feeders[feeder] = process
                 feeder.start()

@@ -15,7 +15,8 @@ from typing import Any
 
 from billsift.batch import worker
 from billsift.batch.executor import WorkerError
-from billsift.batch.resources import ONE_THREAD
+from billsift.batch.memory import CAP_VARIABLE, MemoryWatch
+from billsift.batch.resources import ONE_THREAD, WORKER_BYTES
 
 _START = (
     "import sys; sys.path[:] = sys.argv[3:]; from billsift.batch.worker import serve; "
@@ -58,8 +59,8 @@ class _Fork:
 class Process:
     """Started when first called, and again after each death."""
 
-    def __init__(self, timeout: float, directory: Path | None) -> None:
-        self._timeout, self._directory = timeout, directory
+    def __init__(self, timeout: float, directory: Path | None, memory_cap: int) -> None:
+        self._timeout, self._directory, self._memory_cap = timeout, directory, memory_cap
         self._child: subprocess.Popen[bytes] | _Fork | None = None
         self._lock = threading.Lock()
         self._retired = False
@@ -73,10 +74,20 @@ class Process:
         for _ in range(2):
             child, began = self._running(), time.monotonic()
             assert child.stdin and child.stdout
-            with suppress(EOFError, OSError):
+            answer = None
+            with MemoryWatch(child.pid, self._memory_cap, self._kill_now) as watch, suppress(EOFError, OSError):
                 worker.send(child.stdin, message)
-                return pickle.loads(worker.receive(child.stdout))
-            self.stop()
+                answer = worker.receive(child.stdout)
+            # A process seldom gives memory back, and the next file must not be blamed for it.
+            if answer is None or watch.exceeded or watch.used > WORKER_BYTES:
+                self.stop()
+            if answer is not None:
+                return pickle.loads(answer)
+            if watch.exceeded:
+                raise WorkerError(
+                    f"too large: reading it takes more than the limit of {self._memory_cap // 10**6:,} MB of memory. "
+                    f"Split the file, or raise {CAP_VARIABLE}"
+                )
             status, waited = child.wait(), time.monotonic() - began
             if status == worker.WATCHDOG_STATUS and waited >= self._timeout:
                 raise WorkerError(f"reading timed out after {waited:.0f} s; the file may be damaged: save it anew")
@@ -97,6 +108,10 @@ class Process:
                 with suppress(OSError):
                     pipe.close()
             child.wait()
+
+    def _kill_now(self) -> None:
+        with self._lock:
+            self._kill()
 
     def _kill(self) -> None:
         if self._child is None:
@@ -126,5 +141,6 @@ class Process:
 def _cause_of_death(status: int) -> str:
     if status == -9:
         return "the process reading it was killed, most likely for lack of memory; try fewer workers"
-    cause = signal.strsignal(-status) if status < 0 else f"exit status {status}"
+    code = f"{status:#x}" if status > 255 else status  # Windows names its faults in hexadecimal
+    cause = signal.strsignal(-status) if status < 0 else f"exit status {code}"
     return f"reading it crashed the worker ({cause}); the file may be damaged: save it anew"

@@ -2,6 +2,7 @@
 
 import math
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -29,8 +30,13 @@ def _cpu_limits(root: Path) -> Iterator[float]:
 
 
 def _memory_limits(root: Path) -> Iterator[int]:
-    with suppress(AttributeError, ValueError):
-        yield os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    if sys.platform == "win32":
+        import psutil
+
+        yield psutil.virtual_memory().total
+    else:
+        with suppress(ValueError):
+            yield os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
     for group in _control_groups(root, "memory"):
         yield from _numbers(group / "memory.max", group / "memory.high", group / "memory.limit_in_bytes")
 

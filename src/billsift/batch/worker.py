@@ -5,6 +5,9 @@ import os
 import pickle
 import signal
 import sys
+import threading
+import time
+from contextlib import suppress
 from typing import IO
 
 # The status with which faulthandler's watchdog ends the process.
@@ -51,7 +54,7 @@ def serve(parent: int, timeout: float) -> None:
             answer = _answer(call)
             faulthandler.cancel_dump_traceback_later()
             send(answers, answer)
-    except (EOFError, BrokenPipeError):
+    except (EOFError, OSError):  # the parent has closed a pipe
         os._exit(0)
 
 
@@ -79,13 +82,16 @@ def _die_with(parent: int) -> None:
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
         if os.getppid() != parent:
             os._exit(0)
-    elif os.name == "posix":
-        import threading
-        import time
+    else:
+        threading.Thread(target=_exit_after, args=(parent,), daemon=True).start()
 
-        def watch() -> None:
-            while os.getppid() == parent:
-                time.sleep(1)
-            os._exit(0)
 
-        threading.Thread(target=watch, daemon=True).start()
+def _exit_after(parent: int) -> None:
+    time.sleep(1)  # so that the import does not delay the first call
+    import psutil
+
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(parent)
+        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(1)
+    os._exit(0)
