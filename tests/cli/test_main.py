@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 
 from billsift.cli.main import COMMANDS, main
+from billsift.cli.wildcards import expanded
+from billsift.errors import UsageError
 
 
 @pytest.mark.parametrize("command", COMMANDS)
@@ -18,6 +20,19 @@ def test_every_command_has_help(command, capsys):
 def test_a_wrong_call_exits_with_2(args):
     with pytest.raises(SystemExit, match="2"):
         main(args)
+
+
+def test_wildcards_as_windows_has_them(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("in [old]").mkdir()
+    inner = str(Path("in [old]/c.pdf"))
+    for name in ("b.pdf", "a[1].pdf", "a.txt", inner):
+        Path(name).touch()
+    assert list(expanded(["*.pdf", "-", "s3://bills/a?.pdf"])) == ["a[1].pdf", "b.pdf", "-", "s3://bills/a?.pdf"]
+    assert list(expanded([inner.replace("c", "?")])) == [inner]
+    assert list(expanded(["**"])) == ["a.txt", "a[1].pdf", "b.pdf", inner]
+    with pytest.raises(UsageError, match="no file matches"):
+        list(expanded(["*.png"]))
 
 
 def test_the_version_is_that_of_the_package(capsys):
