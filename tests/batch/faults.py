@@ -20,6 +20,10 @@ def act(order):
     elif order == "swell":
         held = [b"x" * 10**6 for _ in range(400)]
         time.sleep(len(held))
+    elif order == "many pages":
+        worker.allow(0, 300)
+        held = b"x" * 250 * 10**6
+        time.sleep(1)
     elif order == "reserve":
         with mmap.mmap(-1, 10**9):
             time.sleep(1)
@@ -28,7 +32,7 @@ def act(order):
     elif order == "print":
         print("noise", flush=True)
     elif order == "long":
-        worker.allow(60)
+        worker.allow(60, 1)
         time.sleep(1.5)
     elif isinstance(order, float):
         time.sleep(order)

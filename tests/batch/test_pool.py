@@ -59,7 +59,7 @@ def test_a_call_past_the_memory_cap_fails_alone_and_is_not_tried_again(tmp_path,
     with Pool(1, timeout=60) as pool:
         with pytest.raises(WorkerError, match="200 MB of memory"):
             pool.submit(count_and_act, tmp_path / "calls", "swell").result()
-        assert list(pool.map(act, [1, "reserve"])) == [1, "reserve"]
+        assert list(pool.map(act, [1, "reserve", "many pages"])) == [1, "reserve", "many pages"]
     assert (tmp_path / "calls").read_text() == "."
 
 

@@ -14,7 +14,7 @@ SECONDS_A_PAGE = 20
 def allow_for(data: bytes, password: str | None) -> None:
     """Call this in a worker before reading a file."""
     pages = sum(_count_pages(content, password) for _, content in members(data) if isinstance(content, bytes))
-    worker.allow(SECONDS_A_PAGE * pages)
+    worker.allow(SECONDS_A_PAGE * pages, pages)
 
 
 def _count_pages(data: bytes, password: str | None) -> int:

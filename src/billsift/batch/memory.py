@@ -12,9 +12,11 @@ from contextlib import suppress
 from typing import Self
 
 from billsift.errors import UsageError
+from billsift.reading.limits import MAX_PAGES
 
 CAP_VARIABLE = "BILLSIFT_WORKER_MB"
-DEFAULT_CAP_MB = 2000
+DEFAULT_CAP_MB = 1500
+BYTES_A_PAGE = 10**6  # on top of the cap: what a page full of figures takes while its invoice is scored
 # Most calls are over before the first look, and cost nothing.
 _FIRST_LOOK_SECONDS = 0.5
 _LOOK_SECONDS = 0.05
@@ -22,7 +24,7 @@ _LOOKS_A_SEARCH = 40  # searching for child processes is slow
 
 
 def memory_cap() -> int:
-    """The bytes that a worker may use."""
+    """The bytes that a worker may use, besides those for the pages of a long file."""
     megabytes = os.environ.get(CAP_VARIABLE) or str(DEFAULT_CAP_MB)
     if not megabytes.isdecimal() or not int(megabytes):
         raise UsageError(f"{CAP_VARIABLE} is a number of megabytes, such as {DEFAULT_CAP_MB}, not {megabytes!r}")
@@ -37,13 +39,15 @@ class MemoryWatch:
 
     def __init__(self, pid: int, cap: int, kill: Callable[[], None]) -> None:
         self.used = 0  # bytes at the last look
-        self._pid, self._cap, self._kill = pid, cap, kill
+        self.exceeded = False
+        self.cap = self._least_cap = cap
+        self._pid, self._kill = pid, kill
         self._ended = threading.Event()
         self._thread = threading.Thread(target=self._watch, name="billsift-memory", daemon=True)
 
-    @property
-    def exceeded(self) -> bool:
-        return self.used > self._cap
+    def allow_for(self, pages: int) -> None:
+        """Raise the cap for a document of this many pages."""
+        self.cap = max(self.cap, self._least_cap + BYTES_A_PAGE * min(pages, MAX_PAGES))
 
     def __enter__(self) -> Self:
         self._thread.start()
@@ -65,7 +69,8 @@ class MemoryWatch:
                 family = [process, *process.children(recursive=True)]
                 for _ in range(_LOOKS_A_SEARCH):
                     self.used = sum(member.memory_info().rss for member in family)
-                    if self.exceeded:
+                    if self.used > self.cap:
+                        self.exceeded = True
                         return self._kill()
                     if self._ended.wait(_LOOK_SECONDS):
                         return

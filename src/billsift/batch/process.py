@@ -77,7 +77,9 @@ class Process:
             answer = None
             with MemoryWatch(child.pid, self._memory_cap, self._kill_now) as watch, suppress(EOFError, OSError):
                 worker.send(child.stdin, message)
-                answer = worker.receive(child.stdout)
+                while (received := worker.receive(child.stdout)).startswith(worker.PAGES_NOTICE):
+                    watch.allow_for(int(received.removeprefix(worker.PAGES_NOTICE)))
+                answer = received
             # A process seldom gives memory back, and the next file must not be blamed for it.
             if answer is None or watch.exceeded or watch.used > WORKER_BYTES:
                 self.stop()
@@ -85,7 +87,7 @@ class Process:
                 return pickle.loads(answer)
             if watch.exceeded:
                 raise WorkerError(
-                    f"too large: reading it takes more than the limit of {self._memory_cap // 10**6:,} MB of memory. "
+                    f"too large: reading it takes more than the limit of {watch.cap // 10**6:,} MB of memory. "
                     f"Split the file, or raise {CAP_VARIABLE}"
                 )
             status, waited = child.wait(), time.monotonic() - began

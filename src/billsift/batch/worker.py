@@ -12,7 +12,10 @@ from typing import IO
 
 # The status with which faulthandler's watchdog ends the process.
 WATCHDOG_STATUS = 1
+# Starts a message, sent ahead of an answer, that holds a number of pages. No pickle starts so.
+PAGES_NOTICE = b"pages "
 _PR_SET_PDEATHSIG = 1
+_answers: IO[bytes] | None = None
 _watchdog_log: int | None = None
 _timeout = 0.0
 
@@ -30,19 +33,24 @@ def receive(stream: IO[bytes]) -> bytes:
     return message
 
 
-def allow(seconds: float) -> None:
-    """Restart the running call's time-out, and add this long to it. Does nothing outside a worker."""
+def allow(seconds: float, pages: int) -> None:
+    """Restart the running call's time-out and add this long to it, and ask for the memory of so many pages.
+
+    Does nothing outside a worker.
+    """
+    if _answers is not None and pages > 1:
+        send(_answers, PAGES_NOTICE + str(pages).encode())
     if _watchdog_log is not None:
         # This watchdog is a native thread, so it fires even while a library holds the GIL.
         faulthandler.dump_traceback_later(_timeout + seconds, exit=True, file=_watchdog_log)
 
 
 def serve(parent: int, timeout: float) -> None:
-    global _watchdog_log, _timeout
+    global _answers, _watchdog_log, _timeout
     _timeout = timeout
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     _die_with(parent)
-    calls, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    calls, _answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     _watchdog_log = os.open(os.devnull, os.O_RDWR)
     # Whatever a library reads or prints must stay out of the two pipes.
     os.dup2(_watchdog_log, 0)
@@ -50,10 +58,10 @@ def serve(parent: int, timeout: float) -> None:
     try:
         while True:
             call = receive(calls)
-            allow(0)
+            allow(0, 0)
             answer = _answer(call)
             faulthandler.cancel_dump_traceback_later()
-            send(answers, answer)
+            send(_answers, answer)
     except (EOFError, OSError):  # the parent has closed a pipe
         os._exit(0)
 
