@@ -15,6 +15,6 @@ def test_every_page_of_every_member_earns_time(monkeypatch):
         members.writestr("fax.tif", fax.getvalue())
         members.writestr("locked.pdf", invoice_pdf(1, 2, 3, password="secret"))
         members.writestr("broken.pdf", b"%PDF-")
-    monkeypatch.setattr(worker, "allow", allowed.append)
+    monkeypatch.setattr(worker, "allow", lambda seconds, pages: allowed.append(seconds))
     allowance.allow_for(archive.getvalue(), "secret")
     assert allowed == [(4 + 3 + 1) * allowance.SECONDS_A_PAGE]

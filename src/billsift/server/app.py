@@ -8,6 +8,7 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
+from python_multipart.exceptions import FormParserError
 from starlette.requests import ClientDisconnect
 
 import billsift
@@ -45,6 +46,7 @@ def create_app(service: Service) -> FastAPI:
     app.mount("/static", StaticFiles(directory=pages.STATIC))
     app.add_exception_handler(BillsiftError, _refused)
     app.add_exception_handler(RequestValidationError, _malformed)
+    app.add_exception_handler(FormParserError, _malformed_form)
     app.add_exception_handler(ClientDisconnect, lambda *_: Response(status_code=400))
     for fault in (OSError, sqlite3.OperationalError):
         app.add_exception_handler(fault, _storage_failed)
@@ -65,6 +67,11 @@ async def _malformed(request: Request, error: Exception) -> Response:
         place = ".".join(printable(str(key)[:_MAX_KEY_SHOWN]) for key in fault["loc"][1:])
         faults.append(f"{place or 'body'}: {fault['msg']}")
     return JSONResponse({"detail": "; ".join(faults)}, 422)
+
+
+async def _malformed_form(request: Request, error: Exception) -> Response:
+    """Only newer versions of Starlette answer this themselves."""
+    return JSONResponse({"detail": "this is not a valid multipart form"}, 400)
 
 
 async def _storage_failed(request: Request, error: Exception) -> Response:
