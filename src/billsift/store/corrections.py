@@ -38,7 +38,9 @@ def _apply(extracted: Invoice, details: Mapping[str, Json]) -> Invoice:
         invoice = replace(invoice, terms=parse_terms(str(terms)) if terms else None)
     if "tax" in details and sum((line.amount for line in invoice.tax_lines), Decimal()) != invoice.tax.value:
         invoice = replace(invoice, tax_lines=())
-    if invoice.stated_sums and any(KINDS[name] == "amount" and fields[name].value != extracted.fields[name].value for name in fields):
+    if invoice.stated_sums and any(
+        KINDS[name] == "amount" and fields[name].value != extracted.fields[name].value for name in fields
+    ):
         # The XML's sum of its rows says nothing about amounts that a person has changed.
         invoice = replace(invoice, stated_sums=invoice.stated_sums._replace(rows=None))
     return invoice
