@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from billsift.features.bag import Links
 from billsift.features.surroundings import Surroundings
 from billsift.model.heads import Floats
+from billsift.model.hidden_states import Joined
 
 Weights = dict[str, Floats]
 WHOLE = (slice(None),)
@@ -114,7 +115,7 @@ class Network(NamedTuple):
         return joined, self._dense("page_output", joined)
 
     def invoice_pass(
-        self, hidden: Floats, numbers: Floats, graph: Graph, parts: Sequence[slice] = WHOLE
+        self, hidden: Floats | Joined, numbers: Floats, graph: Graph, parts: Sequence[slice] = WHOLE
     ) -> tuple[Floats, Floats]:
         """The logits of each candidate, and those of each invoice as a whole."""
         state = self._joined([self._layer("invoice", hidden[part], numbers[part]) for part in parts], axis=0)
