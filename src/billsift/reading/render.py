@@ -5,7 +5,7 @@ import pypdfium2 as pdfium
 from PIL import Image
 
 from billsift.errors import UnreadableError
-from billsift.reading.formats import detect
+from billsift.reading.formats import detect, format_of
 from billsift.reading.images import LONGEST_SIDE, WORKING_PIXELS, count_pages, decode_page
 from billsift.reading.pdf.file import draw, load_page, open_pdf
 from billsift.reading.pdf.triage import contents_of
@@ -13,16 +13,28 @@ from billsift.reading.pdf.triage import contents_of
 
 def render_page(data: bytes, number: int, *, password: str | None = None, long_side: int = 1600) -> Image.Image:
     """A page, counted from 1, as the user sees it."""
-    kind = detect(data)
-    if kind == "pdf":
-        with open_pdf(data, password) as pdf:
-            if 1 <= number <= len(pdf):
-                return Image.fromarray(draw(load_page(pdf, number), long_side, grey=False))
-    elif kind in ("image", "heif") and 1 <= number <= count_pages(data):
-        image = decode_page(data, number, "RGB")
-        scale = long_side / max(image.size)
-        return image.resize((max(round(image.width * scale), 1), max(round(image.height * scale), 1)))
-    raise UnreadableError(f"the file has no page {number} to show")
+    format = format_of(data)
+    image: Image.Image | None = (
+        format.backend(format.render)(data, number, password, long_side) if format.render else None
+    )
+    if image is None:
+        raise UnreadableError(f"the file has no page {number} to show")
+    return image
+
+
+def pdf_page(data: bytes, number: int, password: str | None, long_side: int) -> Image.Image | None:
+    with open_pdf(data, password) as pdf:
+        if 1 <= number <= len(pdf):
+            return Image.fromarray(draw(load_page(pdf, number), long_side, grey=False))
+    return None
+
+
+def image_page(data: bytes, number: int, password: str | None, long_side: int) -> Image.Image | None:
+    if not 1 <= number <= count_pages(data):
+        return None
+    image = decode_page(data, number, "RGB")
+    scale = long_side / max(image.size)
+    return image.resize((max(round(image.width * scale), 1), max(round(image.height * scale), 1)))
 
 
 def scan_of(data: bytes, number: int, password: str | None) -> np.ndarray:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from billsift.errors import LimitError, NotADocumentError, PasswordError, UnreadableError
 from billsift.reading import limits
-from billsift.reading.formats import HEAD_BYTES, detect, looks_like_document
+from billsift.reading.formats import HEAD_BYTES, format_of, looks_like_document
 
 if TYPE_CHECKING:
     from email.message import Message
@@ -33,7 +33,7 @@ class _Budget:
 
 def members(data: bytes) -> Iterator[tuple[str | None, bytes | UnreadableError]]:
     """(None, data) for a plain file; else each document inside by its unique name, or why it cannot be had."""
-    if detect(data) not in ("zip", "email"):
+    if not format_of(data).unpack:
         yield None, data
         return
     seen: dict[str, int] = {}
@@ -51,8 +51,10 @@ def members(data: bytes) -> Iterator[tuple[str | None, bytes | UnreadableError]]
 def _unpack(data: bytes, depth: int, budget: _Budget) -> Iterator[Member]:
     if depth > limits.MAX_ARCHIVE_DEPTH:
         raise LimitError(f"archives are nested more than {limits.MAX_ARCHIVE_DEPTH} deep")
-    for name, content in _zipped(data, budget) if detect(data) == "zip" else _attached(data, budget):
-        if isinstance(content, bytes) and detect(content) in ("zip", "email"):
+    format = format_of(data)
+    assert format.unpack
+    for name, content in format.backend(format.unpack)(data, budget):
+        if isinstance(content, bytes) and format_of(content).unpack:
             try:
                 yield from ((f"{name}/{inner}", found) for inner, found in _unpack(content, depth + 1, budget))
             except UnreadableError as error:
@@ -61,7 +63,7 @@ def _unpack(data: bytes, depth: int, budget: _Budget) -> Iterator[Member]:
             yield name, content
 
 
-def _zipped(data: bytes, budget: _Budget) -> Iterator[Member]:
+def zipped(data: bytes, budget: _Budget) -> Iterator[Member]:
     import zipfile
     import zlib
 
@@ -97,7 +99,7 @@ def _zipped(data: bytes, budget: _Budget) -> Iterator[Member]:
             yield name, content
 
 
-def _attached(data: bytes, budget: _Budget) -> Iterator[Member]:
+def attached(data: bytes, budget: _Budget) -> Iterator[Member]:
     import email
     import email.policy
 

@@ -8,7 +8,7 @@ from fastapi.responses import FileResponse
 from starlette.concurrency import run_in_threadpool
 
 from billsift.invoice import Json
-from billsift.reading.formats import HEAD_BYTES, detect
+from billsift.reading.formats import HEAD_BYTES, format_of
 from billsift.server import jobs
 from billsift.server.answers import Document, problems
 from billsift.server.bodies import Id
@@ -34,7 +34,7 @@ async def upload_a_document(request: Request, service: Running) -> Json:
 
 
 def _store(service: Service, upload: Upload) -> Json:
-    packed = detect(upload.content.read(HEAD_BYTES)) in ("zip", "email")
+    packed = format_of(upload.content.read(HEAD_BYTES)).unpack is not None
     sha256 = service.folder.keep(upload.content)
     with service.database.write() as db:
         id, known = documents.add(db, sha256, upload.name, packed=packed)
