@@ -140,7 +140,7 @@ def teach(
 def _one_file(source: Input) -> tuple[str, bytes]:
     """The name and content of a single file."""
     file = next(find_sources([source]), None)
-    if file is None or file.unchecked or (isinstance(source, str | os.PathLike) and Path(source).is_dir()):
+    if file is None or file.in_folder or (isinstance(source, str | os.PathLike) and Path(source).is_dir()):
         raise UsageError(f"{source!s} is a folder: use billsift.extract_all")
     try:
         return file.name, file.read() or b""

@@ -3,7 +3,7 @@
 import gc
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -12,11 +12,15 @@ from billsift.batch.sources import Source
 from billsift.errors import UnreadableError, UsageError, faults_as_unreadable
 from billsift.extraction.collector import collector_paused
 from billsift.options import Options
+from billsift.reading.containers.member import Origin
+from billsift.reading.selection import NO_SUCH_KIND, is_clutter
 
 if TYPE_CHECKING:
     from billsift.batch.executor import Executor
     from billsift.extraction.extractor import Extractor
     from billsift.invoice import Invoice
+
+_SKIPPED = "skipped"
 
 
 class Job(NamedTuple):
@@ -60,19 +64,25 @@ class Job(NamedTuple):
         bytes(16 * 2**20)
 
     def run(self, source: Source) -> str:
-        """The file's invoices as JSON, which is quicker to send than a pickle of them and goes into the journal."""
-        from billsift.batch.allowance import allow_for
+        return extracted(self.extractor(), source)
 
-        extractor = self.extractor()
-        try:
-            with faults_as_unreadable():
-                data = source.read()
-                if data is None:
-                    return encode([])
-                allow_for(data, self.options.password)
-                return encode(extractor.extract_file(data, source.name))
-        except UnreadableError as error:
-            return failure(source, str(error))
+
+def extracted(extractor: "Extractor", source: Source) -> str:
+    """The file's invoices, and what was skipped in it, as JSON. That is quick to send, and goes into the journal."""
+    from billsift.batch.allowance import allow_as_reading_goes
+
+    allow_as_reading_goes()
+    skipped: list[tuple[str | None, str]] = []
+    try:
+        with faults_as_unreadable():
+            data = source.read()
+            if data is None:
+                return encode([], [] if is_clutter(source.name) else [(None, NO_SUCH_KIND)])
+            origin: Origin = "found" if source.in_folder else "chosen"
+            invoices = extractor.extract_file(data, source.name, origin, lambda *entry: skipped.append(entry))
+            return encode(invoices, skipped)
+    except UnreadableError as error:
+        return failure(source, str(error))
 
 
 @lru_cache(maxsize=4)
@@ -82,14 +92,23 @@ def _load(job: Job, model_version: int) -> "Extractor":
     return Extractor.load(job.model, job.options)
 
 
-def encode(invoices: Iterable["Invoice"]) -> str:
-    return json.dumps([invoice.to_dict() for invoice in invoices], separators=(",", ":"))
+def encode(invoices: Iterable["Invoice"], skipped: Sequence[tuple[str | None, str]] = ()) -> str:
+    """A list of the invoices. What was skipped comes last, as one record."""
+    records = [invoice.to_dict() for invoice in invoices] + ([{_SKIPPED: skipped}] if skipped else [])
+    return json.dumps(records, separators=(",", ":"))
 
 
 def decode(result: str) -> list["Invoice"]:
     from billsift.invoice import Invoice
 
-    return [Invoice.from_dict(record) for record in json.loads(result)]
+    return [Invoice.from_dict(record) for record in json.loads(result) if _SKIPPED not in record]
+
+
+def skipped_in(result: str) -> list[tuple[str | None, str]]:
+    """The member and the cause of each thing that was skipped."""
+    if f'{{"{_SKIPPED}":' not in result:  # saves parsing most results a second time
+        return []
+    return [(member, cause) for member, cause in json.loads(result)[-1].get(_SKIPPED, ())]
 
 
 def failure(source: Source, cause: str) -> str:

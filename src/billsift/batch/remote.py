@@ -7,7 +7,8 @@ from typing import Any
 
 from billsift.errors import BillsiftError, UnreadableError, UsageError, require
 from billsift.reading import limits
-from billsift.reading.formats import HEAD_BYTES, looks_like_document
+from billsift.reading.formats import HEAD_BYTES
+from billsift.reading.selection import looks_like_document
 
 _VERSION_KEYS = ("size", "ETag", "etag", "LastModified", "last_modified", "updated", "mtime")
 

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from billsift.cli.reading_options import add_reading_options, reading_options
-from billsift.errors import UnreadableError, UsageError, faults_as_unreadable
+from billsift.errors import UsageError, faults_as_unreadable
+from billsift.reading.formats import readable_formats
 
 if TYPE_CHECKING:
     from billsift.invoice import Invoice
@@ -15,7 +16,8 @@ _MOST_PAGES_DRAWN = 12
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE", help="a PDF, image or e-invoice")
+    parser.add_argument("file", type=Path, metavar="FILE", help=f"a {readable_formats()}")
+    parser.add_argument("--member", metavar="NAME", help="the document to explain, in a file that holds several")
     parser.add_argument("-o", "--output", type=Path, metavar="PNG", help="draw the boxes on the pages")
     parser.add_argument("--model", metavar="FILE", help="a model from `billsift train` or the review page")
     add_reading_options(parser)
@@ -42,9 +44,9 @@ def _describe(invoice: "Invoice", features: Mapping[str, list[tuple[str, float]]
 
 def run(args: argparse.Namespace) -> int:
     from billsift.extraction.extractor import Extractor
-    from billsift.reading.containers.members import members
+    from billsift.reading.containers.members import only_document
     from billsift.reading.limits import MAX_BYTES
-    from billsift.reading.reader import read_document
+    from billsift.reading.reader import read_document, with_pages
     from billsift.reading.render import render_page
     from billsift.values.printable import printable
 
@@ -56,13 +58,11 @@ def run(args: argparse.Namespace) -> int:
         raise UsageError(f"there is no folder {args.output.parent}")
     extractor = Extractor.load(args.model, reading_options(args))
     with args.file.open("rb") as file:
-        contents = members(file.read(MAX_BYTES + 1))
-        _, data = next(contents)
-    if isinstance(data, UnreadableError):
-        raise data
-    if next(contents, None):
-        raise UsageError(f"{args.file} holds several documents: unpack it, and explain one of them")
+        data = only_document(file.read(MAX_BYTES + 1), args.member, args.password)
+    if data is None:
+        raise UsageError(f"{args.file} holds several documents: give --member, as `billsift extract` names one")
     with faults_as_unreadable():
+        data = with_pages(data)
         document = read_document(data, extractor.options)
         invoices = extractor.extract_document(document)
         lines = [line for one in invoices for line in _describe(one, extractor.strongest_features(document, one))]

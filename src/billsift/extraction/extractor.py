@@ -1,19 +1,23 @@
 """The whole way from a file's bytes to its invoices."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 from billsift.document import Document
 from billsift.errors import UnreadableError, faults_as_unreadable
 from billsift.extraction.analysis import Analysis
+from billsift.extraction.bills import bills_of
 from billsift.extraction.einvoices import with_einvoice
 from billsift.extraction.scorers import Scorer, load_model, shipped_scorer
 from billsift.invoice import Invoice
 from billsift.lessons.lesson import Lesson, Lessons
 from billsift.options import Options
-from billsift.reading.containers.members import members
+from billsift.reading.containers.member import Member, Origin, Skipped
+from billsift.reading.containers.members import NOTHING_INSIDE, members
+from billsift.reading.formats import format_of
 from billsift.reading.reader import read_document
 from billsift.validation.company import compare_with_company
 
@@ -34,22 +38,34 @@ class Extractor:
         stored = load_model(model)
         return cls(stored.scorer, options, Lessons([*stored.lessons, *lessons]))
 
-    def extract_file(self, data: bytes, name: str) -> list[Invoice]:
-        """Every invoice in the file. A document that cannot be read becomes a result with `error`."""
-        digest, results = hashlib.sha256(data).hexdigest(), []
-        try:
-            for member, content in members(data):
-                results += [replace(found, file=name, member=member, sha256=digest) for found in self._member(content)]
-        except UnreadableError as error:
-            results.append(Invoice(file=name, sha256=digest, error=str(error)))
-        return results
+    def extract_file(
+        self, data: bytes, name: str, origin: Origin = "chosen", skip: Callable[[str | None, str], None] | None = None
+    ) -> list[Invoice]:
+        """Every invoice in the file. A document that cannot be read becomes a result with `error`.
 
-    def _member(self, content: bytes | UnreadableError) -> list[Invoice]:
-        if isinstance(content, UnreadableError):
-            return [Invoice(error=str(content))]
+        `skip` is given the name and the cause of each member that gives no result. A chosen file always gives one.
+        """
+        digest = hashlib.sha256(data).hexdigest()
+        by_member: list[list[Invoice]] = []
+        for member in members(data, name, origin, self.options.password):
+            attached = list(chain(*by_member[len(by_member) - member.attachments :]))
+            found = self._member(member, attached)
+            if isinstance(found, Skipped):
+                if skip:
+                    skip(member.name, found.cause)
+                found = []
+            by_member.append([replace(one, file=name, member=member.name, sha256=digest) for one in found])
+        results = list(chain(*by_member))
+        return results if results or origin != "chosen" else [Invoice(file=name, sha256=digest, error=NOTHING_INSIDE)]
+
+    def _member(self, member: Member, attached: Sequence[Invoice]) -> list[Invoice] | Skipped:
+        content = member.content
+        if not isinstance(content, bytes):
+            return content if isinstance(content, Skipped) else [Invoice(error=str(content))]
         try:
             with faults_as_unreadable():
-                return self.extract_document(read_document(content, self.options))
+                document = read_document(content, self.options)
+                return bills_of(document, self.extract_document(document), format_of(content), member.origin, attached)
         except UnreadableError as error:
             return [Invoice(error=str(error))]
 

@@ -3,7 +3,6 @@
 import hashlib
 import os
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 
 from billsift.document import Document
@@ -11,8 +10,8 @@ from billsift.errors import UnreadableError, UsageError, faults_as_unreadable
 from billsift.labels.labels import Label
 from billsift.options import Options
 from billsift.reading.cache import read_cached
-from billsift.reading.containers.members import members
-from billsift.reading.reader import read_document
+from billsift.reading.containers.members import only_document
+from billsift.reading.reader import read_document, with_pages
 
 
 def cache_folder() -> Path:
@@ -41,13 +40,11 @@ def read_labelled(label: Label, options: Options) -> Document:
 
 def labelled_pages(data: bytes, label: Label, options: Options, cache: Path | None = None) -> Document:
     """The pages of this file that the label is about. What OCR reads is kept in `cache`, if that is given."""
-    found = list(islice((content for name, content in members(data) if label.member in (None, name)), 2))
-    if len(found) > 1:
+    content = only_document(data, label.member, options.password)
+    if content is None:
         raise UnreadableError("it holds several documents: name one in the label's `member`")
-    content = found[0] if found else None
-    if not isinstance(content, bytes):
-        raise content or UnreadableError(f"it holds no {label.member or 'document'}")
     with faults_as_unreadable():
+        content = with_pages(content)
         document = read_cached(content, options, cache) if cache else read_document(content, options)
     if absent := set(label.pages or ()) - {page.number for page in document.pages}:
         raise UnreadableError(f"it has no page {min(absent)}")

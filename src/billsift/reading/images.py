@@ -11,7 +11,7 @@ from PIL import Image, ImageOps
 
 from billsift.errors import LimitError, UnreadableError
 from billsift.reading import limits
-from billsift.reading.formats import detect
+from billsift.reading.formats import format_of
 
 WORKING_PIXELS = 12_000_000  # A4 at 350 dpi; more adds nothing to OCR
 LONGEST_SIDE = 16_000
@@ -23,10 +23,8 @@ _WIDE_MODES = ("I", "F", "I;16", "I;16B", "I;16L", "I;16N")
 @contextmanager
 def _opened(data: bytes) -> Iterator[Image.Image]:
     formats: tuple[str, ...] = _FORMATS
-    if detect(data) == "heif":
-        import pi_heif
-
-        pi_heif.register_heif_opener()
+    if (format := format_of(data)).name == "heif":
+        format.library().register_heif_opener()
         formats = ("HEIF", "AVIF")
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data), formats=formats) as image:
@@ -35,6 +33,12 @@ def _opened(data: bytes) -> Iterator[Image.Image]:
         raise LimitError(f"too large: the limit is {limits.MAX_PIXELS:,} pixels in an image") from error
     except (OSError, ValueError, SyntaxError, EOFError, TypeError, RuntimeError) as error:
         raise UnreadableError("the image is damaged or cut short: get a new copy of it") from error
+
+
+def size_of(data: bytes) -> tuple[int, int]:
+    """The width and height in pixels, without decoding the image."""
+    with _opened(data) as image:
+        return image.size
 
 
 def count_pages(data: bytes) -> int:

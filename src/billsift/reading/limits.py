@@ -12,7 +12,18 @@ MAX_ARCHIVE_DEPTH = 4
 MAX_UNPACKED_BYTES = 1_000_000_000
 MAX_EMAIL_BYTES = 60_000_000
 MAX_EMAIL_LINES = 1_000_000
+MAX_FORWARDS = 20  # messages in messages
+MAX_MESSAGES = 100_000  # in a mailbox
 MAX_XML_BYTES = 50_000_000
+# Of office files, HTML and text:
+MAX_OFFICE_ELEMENTS = 500_000
+MAX_TEXT_CHARACTERS = 2_000_000
+MAX_CELLS = 50_000  # that show something; also lines of a text file
+MAX_COLUMNS = 1_000
+MAX_HTML_BYTES = 20_000_000
+MAX_HTML_ELEMENTS = 50_000
+MAX_HTML_DEPTH = 150
+MAX_LAID_OUT_PIXELS = 300_000_000  # of all pictures together
 
 
 def check(count: int, limit: int, what: str) -> None:

@@ -1,10 +1,10 @@
-"""Read one PDF, image or XML file into pages of words."""
+"""Read one document into pages of words."""
 
 from billsift.document import Document
-from billsift.errors import NotADocumentError, UnreadableError
+from billsift.errors import LimitError, NotADocumentError, UnreadableError
 from billsift.options import Options
 from billsift.reading import limits
-from billsift.reading.formats import format_of, readable_formats
+from billsift.reading.formats import format_of
 
 DEFAULTS = Options()
 
@@ -15,12 +15,27 @@ def read_document(data: bytes, options: Options = DEFAULTS) -> Document:
         raise UnreadableError("the file is empty")
     limits.check(len(data), limits.MAX_BYTES, "bytes")
     format = format_of(data)
+    if format.lay_out:
+        return read_document(with_pages(data), options)
     if format.read:
         document: Document = format.backend(format.read)(data, options)
         return document
     if format.unpack:
         raise NotADocumentError("this is an archive or an e-mail, not a single document")
-    raise NotADocumentError(f"not a PDF or another format that is read ({readable_formats()})")
+    raise NotADocumentError(format.refusal())
+
+
+def with_pages(data: bytes) -> bytes:
+    """The file itself or, if its format has no pages, the PDF that it is laid out to."""
+    format = format_of(data)
+    if not format.lay_out:
+        return data
+    from billsift.reading.office.drawing import draw_pdf
+
+    try:
+        return draw_pdf(format.backend(format.lay_out)(data))
+    except RecursionError as error:
+        raise LimitError("too large: its parts are nested too deep") from error
 
 
 def read_xml(data: bytes, options: Options) -> Document:

@@ -9,10 +9,12 @@ from billsift.reading.formats import detect, format_of
 from billsift.reading.images import LONGEST_SIDE, WORKING_PIXELS, count_pages, decode_page
 from billsift.reading.pdf.file import draw, load_page, open_pdf
 from billsift.reading.pdf.triage import contents_of
+from billsift.reading.reader import with_pages
 
 
 def render_page(data: bytes, number: int, *, password: str | None = None, long_side: int = 1600) -> Image.Image:
     """A page, counted from 1, as the user sees it."""
+    data = with_pages(data)
     format = format_of(data)
     image: Image.Image | None = (
         format.backend(format.render)(data, number, password, long_side) if format.render else None

@@ -10,13 +10,16 @@ import numpy as np
 from billsift.document import Document, Page, Rereader
 from billsift.geometry import Box
 from billsift.options import Options
+from billsift.reading import progress
 
 
 def read_image(data: bytes, options: Options) -> Document:
     """Read every page of an image file."""
     from billsift.reading.images import count_pages
 
-    pages = tuple(read_scanned_page(data, number, options) for number in range(1, count_pages(data) + 1))
+    count = count_pages(data)
+    progress.reached(count)
+    pages = tuple(read_scanned_page(data, number, options) for number in range(1, count + 1))
     return Document(pages, None, rereader(data, pages, options))
 
 

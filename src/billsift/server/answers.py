@@ -41,6 +41,7 @@ class Status(BaseModel):
     learning: int = Field(description="Open invoices that have yet to be held against the latest lessons.")
     revision: int = Field(description="Grows with every change to any invoice.")
     max_bytes: int
+    formats: str = Field(description="What is read, in words.")
 
 
 class Found(BaseModel):
@@ -49,15 +50,22 @@ class Found(BaseModel):
     error: str | None
 
 
+class Skipped(BaseModel):
+    member: str | None = Field(description="Null for the file itself.")
+    cause: str
+
+
 class Document(BaseModel):
     id: int
     sha256: str
     name: str
     at: str
     state: Literal["waiting", "reading", "done"]
-    members: int = Field(description="Files in it: 1, unless it is an e-mail or a zip file.")
+    members: int = Field(description="Files in it: 1, unless it is a container, such as an e-mail.")
     unread: int
     invoices: list[Found]
+    skipped_count: int = Field(description="How many of its files give no invoice and no error.")
+    skipped: list[Skipped] = Field(description="The first 100 of those.")
     known: bool = Field(False, description="On upload: these bytes were uploaded before, and nothing was added.")
 
 

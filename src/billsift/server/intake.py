@@ -75,9 +75,11 @@ class Intake:
         data = self._folder.path
         try:
             if task.member is None:
-                members = self._pool.submit(jobs.unpack, data, task.file).result()
+                members = self._pool.submit(jobs.unpack, data, self._job, task).result()
             else:
-                outcome = self._pool.submit(jobs.read, data, self._job, task.file).result()
+                with self._folder.database.read() as db:
+                    attached = documents.attached_to(db, task.member)
+                outcome = self._pool.submit(jobs.read, data, self._job, task.file, task.origin, attached).result()
         except Exception as error:
             if self._stopping.is_set():
                 return

@@ -120,4 +120,12 @@ CREATE TABLE stale (invoice INTEGER PRIMARY KEY REFERENCES invoices);
 INSERT INTO stale SELECT id FROM invoices
 """
 
-MIGRATIONS = [_FIRST, _TAX_COUNTRIES]
+_SKIPPED = """
+ALTER TABLE documents ADD COLUMN origin TEXT NOT NULL DEFAULT 'chosen';  -- 'found' for a file of a dropped folder
+ALTER TABLE members ADD COLUMN origin TEXT NOT NULL DEFAULT 'chosen';
+-- Of an e-mail's body: how many of the members just before it came with it. It is read after those.
+ALTER TABLE members ADD COLUMN attachments INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE members ADD COLUMN skipped TEXT  -- why it gives no invoice
+"""
+
+MIGRATIONS = [_FIRST, _TAX_COUNTRIES, _SKIPPED]

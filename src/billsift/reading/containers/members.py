@@ -1,128 +1,119 @@
-"""The documents inside an e-mail or a zip file."""
+"""Account for everything in a file: each member is a document to read, an error, or skipped for a cause."""
 
-import io
-import re
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-from billsift.errors import LimitError, NotADocumentError, PasswordError, UnreadableError
-from billsift.reading import limits
-from billsift.reading.formats import HEAD_BYTES, format_of, looks_like_document
+from billsift.errors import LimitError, NotADocumentError, UnreadableError, faults_as_unreadable
+from billsift.reading import limits, progress
+from billsift.reading.containers.member import Member, Origin, Skipped, Unpacking
+from billsift.reading.formats import FORMAT_BY_SUFFIX, HEAD_BYTES, InputFormat, format_of, unpacker_of
+from billsift.reading.selection import NO_SUCH_KIND, is_clutter, looks_like_document, promises_a_bill, suffix_of
 
-if TYPE_CHECKING:
-    from email.message import Message
-
-Member = tuple[str, bytes | UnreadableError]
-_SMALLEST_INLINE_SCAN = 100_000  # bytes; smaller pictures in the body of an e-mail are logos and signatures
+NOTHING_INSIDE = "there is no bill inside this e-mail or archive"
+_MOST_WRAPPERS = 4  # around one file, as in .xml.p7m.gz
 
 
-@dataclass(slots=True)
-class _Budget:
-    """What one file has unpacked to so far, over all levels."""
+def members(data: bytes, name: str = "", origin: Origin = "chosen", password: str | None = None) -> Iterator[Member]:
+    """The members under unique names, one at a time. A plain file is its own one member, with no name."""
+    taken: set[str | None] = set()
+    repeats: Counter[str | None] = Counter()
+    for member in _expand(Member(None, data, origin), name, 0, 0, Unpacking(password)):
+        unique = member.name
+        while unique in taken:
+            repeats[member.name] += 1
+            unique = f"{member.name or 'attachments'} ({repeats[member.name] + 1})"
+        taken.add(unique)
+        if member.origin == "chosen" and isinstance(member.content, Skipped):
+            member = member._replace(content=NotADocumentError(member.content.cause))
+        yield member._replace(name=unique)
 
-    members: int = 0
-    size: int = 0
 
-    def spend(self, members: int, size: int) -> None:
-        limits.check(self.members + members, limits.MAX_MEMBERS, "files in an archive")
-        limits.check(self.size + size, limits.MAX_UNPACKED_BYTES, "bytes when unpacked")
-        self.members += members
-        self.size += size
+def only_document(data: bytes, member: str | None, password: str | None) -> bytes | None:
+    """The document with this member name. With no name, the file's own pages or its only document.
+
+    Returns None where there are several. Raises UnreadableError where there is none.
+    """
+    documents: list[Member] = []
+    doubtful: list[Member] = []  # these count only where there is nothing else
+    for found in members(data, password=password):
+        if found.name == member:
+            documents = [found]
+            break
+        if member is None and not isinstance(found.content, Skipped):
+            is_doubtful = (
+                found.origin != "chosen"
+                and isinstance(found.content, bytes)
+                and (found.origin == "pasted" or format_of(found.content).seldom_bills)
+            )
+            kept = doubtful if is_doubtful else documents
+            kept += [found][: 2 - len(kept)]
+    first, *others = documents or doubtful or [Member(None, Skipped(f"it holds no {member or 'document'}"))]
+    if others:
+        return None
+    if isinstance(first.content, bytes):
+        return first.content
+    raise NotADocumentError(first.content.cause) if isinstance(first.content, Skipped) else first.content
 
 
-def members(data: bytes) -> Iterator[tuple[str | None, bytes | UnreadableError]]:
-    """(None, data) for a plain file; else each document inside by its unique name, or why it cannot be had."""
-    if not format_of(data).unpack:
-        yield None, data
+def _expand(member: Member, file_name: str, depth: int, wrappers: int, unpacking: Unpacking) -> Iterator[Member]:
+    """The member itself or, if it holds files, those. `file_name` is the name whose suffix says what to expect."""
+    progress.reached()
+    data = member.content
+    if not isinstance(data, bytes):
+        yield member
         return
-    seen: dict[str, int] = {}
+    if member.origin == "found" and not looks_like_document(file_name, data[:HEAD_BYTES]):
+        if not is_clutter(file_name, data[:HEAD_BYTES]):
+            yield member._replace(content=Skipped(NO_SUCH_KIND))
+        return
     try:
-        for name, content in _unpack(data, 1, _Budget()):
-            seen[name] = seen.get(name, 0) + 1
-            yield name if seen[name] == 1 else f"{name} ({seen[name]})", content
+        with faults_as_unreadable():
+            format = format_of(data)
+            unpack = unpacker_of(data, format)
+            if unpack is None:
+                yield _plain(member, data, format, file_name)
+                return
+            limits.check(len(data), limits.MAX_BYTES, "bytes")
+            yield from _inside(member, unpack(data, unpacking), file_name, depth, wrappers, unpacking)
     except UnreadableError as error:
-        yield None, error
-        return
-    if not seen:
-        yield None, NotADocumentError("there is no PDF, image or e-invoice inside this e-mail or zip file")
+        yield member._replace(content=error)
 
 
-def _unpack(data: bytes, depth: int, budget: _Budget) -> Iterator[Member]:
-    if depth > limits.MAX_ARCHIVE_DEPTH:
-        raise LimitError(f"archives are nested more than {limits.MAX_ARCHIVE_DEPTH} deep")
-    format = format_of(data)
-    assert format.unpack
-    for name, content in format.backend(format.unpack)(data, budget):
-        if isinstance(content, bytes) and format_of(content).unpack:
-            try:
-                yield from ((f"{name}/{inner}", found) for inner, found in _unpack(content, depth + 1, budget))
-            except UnreadableError as error:
-                yield name, error
+def _inside(
+    parent: Member, children: Iterator[Member], file_name: str, depth: int, wrappers: int, unpacking: Unpacking
+) -> Iterator[Member]:
+    starts: list[int] = []  # how many members there were before each child
+    count = 0
+    for child in children:
+        starts.append(count)
+        if child.content is parent.content:  # a PDF's own pages
+            found = iter([parent])
+        elif child.name is None:
+            limits.check(wrappers + 1, _MOST_WRAPPERS, "nested wrappers around a file")
+            inner_name = file_name[: len(file_name) - len(suffix_of(file_name))]
+            found = _expand(parent._replace(content=child.content), inner_name, depth, wrappers + 1, unpacking)
+        elif depth >= limits.MAX_ARCHIVE_DEPTH:
+            raise LimitError(f"archives are nested more than {limits.MAX_ARCHIVE_DEPTH} deep")
         else:
-            yield name, content
+            name = f"{parent.name}/{child.name}" if parent.name else child.name
+            placed = child._replace(name=name, attachments=count - starts[-1 - child.attachments])
+            found = _expand(placed, child.name, depth + 1, 0, unpacking)
+        for member in found:
+            count += 1
+            yield member
+    if not count:
+        yield parent._replace(content=Skipped("there is nothing in it"))
 
 
-def zipped(data: bytes, budget: _Budget) -> Iterator[Member]:
-    import zipfile
-    import zlib
-
-    damage = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImplementedError)
-    limits.check(data.count(b"PK\1\2"), 2 * limits.MAX_MEMBERS, "entries in an archive")  # before they are parsed
-    try:
-        archive = zipfile.ZipFile(io.BytesIO(data))
-    except damage as error:
-        raise UnreadableError("the zip file is damaged or cut short: get a new copy of it") from error
-    entries = [entry for entry in archive.infolist() if not entry.is_dir()]
-    budget.spend(len(entries), sum(entry.file_size for entry in entries))
-    for entry in entries:
-        name = entry.filename
-        if entry.flag_bits & 1:
-            if looks_like_document(name, b"") or name.lower().endswith(".xml"):
-                yield name, PasswordError("the zip file is encrypted: unpack it first")
-            continue
-        try:
-            if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                # Python unpacks the other methods with no bound on memory.
-                raise NotImplementedError("its compression is not Deflate, so unpack it first")
-            with archive.open(entry) as stream:
-                head = stream.read(HEAD_BYTES)
-                if not looks_like_document(name, head):
-                    continue
-                limits.check(entry.file_size, limits.MAX_BYTES, "bytes")
-                content = head + stream.read(entry.file_size)
-        except LimitError as error:
-            yield name, error
-        except damage as error:
-            yield name, UnreadableError(f"cannot be taken from the zip file: {error}")
-        else:
-            yield name, content
-
-
-def attached(data: bytes, budget: _Budget) -> Iterator[Member]:
-    import email
-    import email.policy
-
-    limits.check(len(data), limits.MAX_EMAIL_BYTES, "bytes of e-mail")
-    limits.check(data.count(b"\n"), limits.MAX_EMAIL_LINES, "lines in an e-mail")
-    limits.check(data.count(b"\n--"), limits.MAX_MEMBERS, "parts in an e-mail")
-    try:
-        message = email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf"), policy=email.policy.default)
-        parts = [part for part in message.walk() if not part.is_multipart()]
-    except RecursionError as error:
-        raise LimitError("the parts of the e-mail are nested too deep") from error
-    budget.spend(len(parts), len(data))
-    html = "".join(str(part.get_payload(decode=True)) for part in parts if part.get_content_type() == "text/html")
-    shown = set(re.findall(r"cid:([^\s\"'>)\\]+)", html))
-    for number, part in enumerate(parts, 1):
-        name, content = part.get_filename() or f"part-{number}", part.get_payload(decode=True)
-        if not isinstance(content, bytes) or _is_body(part, content, shown):
-            continue
-        if looks_like_document(name, content[:HEAD_BYTES]):
-            yield name, content
-
-
-def _is_body(part: "Message", content: bytes, shown: set[str]) -> bool:
-    if part.get_content_maintype() == "image":
-        return str(part["Content-ID"]).strip("<> ") in shown and len(content) < _SMALLEST_INLINE_SCAN
-    return part.get_content_type() in ("text/plain", "text/html") and not part.get_filename()
+def _plain(member: Member, data: bytes, format: InputFormat, file_name: str) -> Member:
+    """A file that holds no others."""
+    if member.origin == "found" and promises_a_bill(file_name):
+        member = member._replace(origin="chosen")
+    named = FORMAT_BY_SUFFIX.get(suffix_of(file_name))
+    if format.is_read and not (format.name == "text" and named and named.advice):
+        return member
+    if data and named and named.advice and not format.advice:
+        format = named
+    if format.advice or member.origin == "chosen":
+        return member._replace(content=NotADocumentError(format.refusal() if data else "the file is empty"))
+    return member._replace(content=Skipped(format.label if data else "the file is empty"))

@@ -8,7 +8,7 @@ from fastapi.responses import FileResponse
 from starlette.concurrency import run_in_threadpool
 
 from billsift.invoice import Json
-from billsift.reading.formats import HEAD_BYTES, format_of
+from billsift.reading.formats import is_plain_document
 from billsift.server import jobs
 from billsift.server.answers import Document, problems
 from billsift.server.bodies import Id
@@ -24,20 +24,24 @@ Hash = Annotated[str, Path(pattern="^[0-9a-f]{64}$", description="An invoice's `
 @router.post(
     "/documents", status_code=202, response_model=Document, responses=problems(413, 429), openapi_extra=form_schema()
 )
-async def upload_a_document(request: Request, service: Running) -> Json:
+async def upload_a_document(
+    request: Request,
+    service: Running,
+    in_folder: Annotated[bool, Query(description="It was found in a folder: skip it if it is no bill.")] = False,
+) -> Json:
     """Store a file and queue it for reading. It is on the disk before the answer is sent.
 
     The same bytes again add nothing, so an upload is safe to repeat.
     """
     async with received(request, service) as upload:
-        return await run_in_threadpool(_store, service, upload)
+        return await run_in_threadpool(_store, service, upload, in_folder)
 
 
-def _store(service: Service, upload: Upload) -> Json:
-    packed = format_of(upload.content.read(HEAD_BYTES)).unpack is not None
+def _store(service: Service, upload: Upload, in_folder: bool) -> Json:
+    packed = in_folder or not is_plain_document(upload.content.read())
     sha256 = service.folder.keep(upload.content)
     with service.database.write() as db:
-        id, known = documents.add(db, sha256, upload.name, packed=packed)
+        id, known = documents.add(db, sha256, upload.name, packed=packed, origin="found" if in_folder else "chosen")
     service.intake.wake()
     return get_a_document(id, service) | {"known": known}
 

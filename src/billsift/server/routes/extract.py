@@ -40,7 +40,7 @@ async def extract(
         content = await run_in_threadpool(upload.content.read)
         source = Source(upload.name, data=content)
         if learned:
-            future = service.readers.submit(jobs.extract_with_lessons, service.folder.path, job, content, upload.name)
+            future = service.readers.submit(jobs.extract_with_lessons, service.folder.path, job, source)
         else:
             future = service.readers.submit(job.run, source)
         try:

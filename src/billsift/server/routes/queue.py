@@ -9,6 +9,7 @@ from fastapi import APIRouter, Query
 from billsift.document import Page
 from billsift.geometry import Box
 from billsift.invoice import Json
+from billsift.reading.formats import readable_formats
 from billsift.server.answers import Listing, PageWords, Record, Status, problems
 from billsift.server.bodies import Id
 from billsift.server.service import Running
@@ -27,6 +28,7 @@ def get_the_status(service: Running) -> Json:
             "learning": lessons.count_outdated(db),
             "revision": queue.revision(db),
             "max_bytes": service.settings.max_bytes,
+            "formats": readable_formats(),
         }
 
 

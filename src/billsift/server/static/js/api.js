@@ -29,10 +29,10 @@ export function post(path, body = {}) {
   return request(path, { method: "POST", headers, body: JSON.stringify({ by: reviewer.name || null, ...body }) });
 }
 
-export function upload(file) {
+export function upload(file, inFolder = false) {
   const body = new FormData();
   body.append("file", file);
-  return request("documents", { method: "POST", body });
+  return request(inFolder ? "documents?in_folder=true" : "documents", { method: "POST", body });
 }
 
 export function pageImage(file, number, size = 1600) {

@@ -2,14 +2,22 @@
 import { trail } from "../trail.js";
 import { addFiles } from "./uploads.js";
 
+/** Everything under a folder. A file that cannot be opened, or a hidden folder, comes with the cause. */
 async function filesOf(entry) {
-  if (entry.isFile) return [await new Promise((resolve, reject) => entry.file(resolve, reject))];
+  const name = entry.fullPath.slice(1);
+  if (entry.isFile) {
+    const file = await new Promise((resolve) => entry.file(resolve, () => resolve(null)));
+    return [file ? { file, name, inFolder: true } : { name, problem: "The browser cannot open this file." }];
+  }
   const files = [];
   const reader = entry.createReader();
   for (;;) {
     const entries = await new Promise((resolve, reject) => reader.readEntries(resolve, reject));
     if (!entries.length) return files;
-    for (const inner of entries) if (!inner.name.startsWith(".")) files.push(...(await filesOf(inner)));
+    for (const inner of entries) {
+      const hidden = inner.isDirectory && inner.name.startsWith(".");
+      files.push(...(hidden ? [{ name: inner.fullPath.slice(1), skipped: "a hidden folder" }] : await filesOf(inner)));
+    }
   }
 }
 
@@ -28,7 +36,8 @@ export function acceptDrops() {
     overlay.hidden = true;
     const dropped = [...event.dataTransfer.items]
       .filter((item) => item.kind === "file")
-      .map((item) => (item.webkitGetAsEntry()?.isDirectory ? filesOf(item.webkitGetAsEntry()) : [item.getAsFile()]));
+      .map((item) => [item.webkitGetAsEntry(), item.getAsFile()])
+      .map(([entry, file]) => (entry?.isDirectory ? filesOf(entry) : [{ file }]));
     addFiles((await Promise.all(dropped)).flat());
     location.hash = trail.queueAddress;
   });

@@ -8,7 +8,8 @@ const AT_ONCE = 3;
 const RETRY_MS = 2000;
 const SHOWN = 100;
 
-// Each is {file, phase, document, problem}; phase: queued, sending, retrying, stored, done or failed.
+// Each is {file, name, inFolder, phase, document, problem, skipped};
+// phase: queued, sending, retrying, stored, done or failed.
 let uploads = [];
 let senders = 0;
 export const tray = h("section.tray", { "aria-label": "Uploads", hidden: true });
@@ -16,15 +17,19 @@ export const tray = h("section.tray", { "aria-label": "Uploads", hidden: true })
 const finished = (entry) => entry.phase === "done" || entry.phase === "failed";
 const unsent = (entry) => !finished(entry) && entry.phase !== "stored";
 
+const chosen = (input) => addFiles([...input.files].map((file) => ({ file })));
+
 export function chooseFiles() {
-  const input = h("input", { type: "file", multiple: true, onchange: () => addFiles([...input.files]) });
+  const input = h("input", { type: "file", multiple: true, onchange: () => chosen(input) });
   input.click();
 }
 
-export function addFiles(files) {
-  for (const file of files) {
-    const problem = file.size > status.max_bytes && `Larger than the limit of ${status.max_bytes / 1e6} MB.`;
-    uploads.push({ file, phase: problem ? "failed" : "queued", problem });
+export function addFiles(entries) {
+  for (const entry of entries) {
+    const tooLarge = entry.file?.size > status.max_bytes;
+    const problem = tooLarge ? `Larger than the limit of ${status.max_bytes / 1e6} MB.` : entry.problem;
+    const phase = problem ? "failed" : entry.skipped ? "done" : "queued";
+    uploads.push({ name: entry.file?.name, ...entry, phase, problem });
   }
   draw();
   for (let free = AT_ONCE - senders; free > 0; free--) sendAll();
@@ -42,7 +47,7 @@ async function send(entry) {
   while (unsent(entry)) {
     draw();
     try {
-      const stored = await upload(entry.file);
+      const stored = await upload(entry.file, entry.inFolder);
       entry.known = stored.known;
       follow(entry, stored);
     } catch (error) {
@@ -90,10 +95,20 @@ function progress({ phase, document, problem, known }) {
 
 function line(entry) {
   const first = entry.document?.invoices[0];
-  const name = first ? h("a", { href: `#/invoices/${first.id}` }, entry.file.name) : h("span", {}, entry.file.name);
+  const name = first ? h("a", { href: `#/invoices/${first.id}` }, entry.name) : h("span", {}, entry.name);
   const mark = finished(entry) ? icon(entry.phase === "done" ? "check" : "warning") : h("span.spinner");
   return h(`li.${entry.phase}`, {}, mark, name, h("span.muted", {}, progress(entry)));
 }
+
+function skippedLines({ name, document, skipped }) {
+  const named = skipped ? [{ cause: skipped }] : (document?.skipped ?? []);
+  const unnamed = (document?.skipped_count ?? named.length) - named.length;
+  const row = (what, text) => h("li.skipped", {}, icon("file"), h("span", { title: what }, what), h("span.muted", {}, text));
+  const rows = named.map(({ member, cause }) => row(member ? `${name}: ${member}` : name, `Skipped: ${cause}.`));
+  return unnamed ? [...rows, row(name, `${unnamed} more skipped.`)] : rows;
+}
+
+const countSkipped = (entry) => (entry.skipped ? 1 : (entry.document?.skipped_count ?? 0));
 
 const heading = h("header");
 const list = h("ul");
@@ -102,7 +117,9 @@ fill(tray, heading, list);
 function draw() {
   const open = uploads.filter((entry) => !finished(entry));
   const failed = uploads.filter(({ phase }) => phase === "failed");
-  const done = uploads.filter(({ phase }) => phase === "done");
+  const done = uploads.filter(({ phase }) => phase === "done").filter(({ document }) => document?.invoices.length);
+  const skipping = uploads.filter(countSkipped);
+  const skipped = skipping.reduce((sum, entry) => sum + countSkipped(entry), 0);
   const busy = open.length || status.unread;
   const clear = () => {
     uploads = open;
@@ -113,11 +130,13 @@ function draw() {
     heading,
     h("strong", {}, busy ? `Reading ${count(busy, "file")}` : `${count(done.length, "file")} read`),
     failed.length > 0 && h("span.problem", {}, `${failed.length} failed`),
+    skipped > 0 && h("span.muted", {}, `${skipped} skipped`),
     busy ? h("progress", open.length ? { max: uploads.length, value: uploads.length - open.length } : {}) : null,
     !busy && iconButton("close", "Dismiss", clear),
   );
   // What was read shows in the queue itself, except a file that was there already.
-  fill(list, [...failed, ...open, ...done.filter(({ known }) => busy || known)].slice(0, SHOWN).map(line));
+  const listed = [...failed, ...open, ...done.filter(({ known }) => busy || known)].slice(0, SHOWN);
+  fill(list, listed.map(line), skipping.slice(0, SHOWN).flatMap(skippedLines));
 }
 
 watch(draw);

@@ -47,8 +47,7 @@ function nothingHere(filters) {
     const offer = unexported > 0 && h("button", { onclick: openExport }, `Export ${count(unexported, "invoice")}`);
     return placeholder("check", "All reviewed", "Drop more invoices anywhere on this page.", offer, choose);
   }
-  const kinds =
-    "PDFs, scans, photos, e-invoices, e-mails, zip files or whole folders. They are read on this server and go nowhere else.";
+  const kinds = `Whole folders, or any ${status.formats}. They are read on this server and go nowhere else.`;
   return placeholder("upload", "Drop invoices here", kinds, choose);
 }
 
