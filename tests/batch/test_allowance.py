@@ -1,20 +1,15 @@
-import io
-import zipfile
-
-from batch.papers import invoice_pdf
-from PIL import Image
+from reading.specimens import invoice, pdf, zipped
 
 from billsift.batch import allowance, worker
+from billsift.batch.job import Job
+from billsift.batch.sources import Source
+from billsift.options import Options
+from billsift.reading import progress
 
 
-def test_every_page_of_every_member_earns_time(monkeypatch):
-    fax, archive, allowed = io.BytesIO(), io.BytesIO(), []
-    page = Image.new("1", (8, 8))
-    page.save(fax, "TIFF", save_all=True, append_images=[page] * 3)
-    with zipfile.ZipFile(archive, "w") as members:
-        members.writestr("fax.tif", fax.getvalue())
-        members.writestr("locked.pdf", invoice_pdf(1, 2, 3, password="secret"))
-        members.writestr("broken.pdf", b"%PDF-")
+def test_the_time_out_grows_with_each_document_that_is_reached(monkeypatch):
+    allowed = []
     monkeypatch.setattr(worker, "allow", allowed.append)
-    allowance.allow_for(archive.getvalue(), "secret")
-    assert allowed == [(4 + 3 + 1) * allowance.SECONDS_A_PAGE]
+    monkeypatch.setattr(progress, "listener", None)
+    Job(Options()).run(Source("a.zip", data=zipped({"a.pdf": pdf(*[invoice] * 4), "b.pdf": pdf(*[invoice] * 3)})))
+    assert [seconds // allowance.SECONDS_A_PAGE for seconds in allowed] == [1, 1, 4, 1, 3]

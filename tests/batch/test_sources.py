@@ -1,5 +1,6 @@
 import io
 import os
+from pathlib import Path
 
 import pytest
 
@@ -41,6 +42,19 @@ def test_links_are_followed_but_not_in_circles_and_pipes_are_left_alone(folder):
     assert [s.name for s in sources] == ["in/a", "in/b/empty.pdf", "in/c.pdf", "in/d.pdf", "in/e/empty.pdf"]
     with pytest.raises(UnreadableError, match="No such file"):
         sources[3].read()
+
+
+def test_what_is_skipped_is_named_unless_it_is_clutter():
+    skipped = []
+    list(find_sources(["in"], lambda file, member, cause: skipped.append(file)))
+    assert skipped == ["in/labels.jsonl"]
+
+
+def test_a_drive_that_numbers_no_folder_is_searched_whole_and_not_in_circles(folder, monkeypatch):
+    (folder / "b/up").symlink_to(folder)
+    real = Path.stat
+    monkeypatch.setattr(Path, "stat", lambda path, **_: os.stat_result((real(path)[0], 0, *real(path)[2:])))
+    assert names("in") == ["in/a", "in/b/empty.pdf", "in/c.pdf"]
 
 
 def test_a_name_that_is_not_unicode_can_be_read_and_written(folder):

@@ -1,12 +1,15 @@
 """Each refusal, in a process whose memory and processor time are capped."""
 
+import gzip
 import struct
 import subprocess
 import sys
 import zlib
+from functools import reduce
 
 import pytest
 from PIL import Image
+from reading import parcels
 from reading.specimens import saved, zipped
 
 from billsift.reading import limits
@@ -21,15 +24,20 @@ resource.setrlimit(resource.RLIMIT_CPU, (5, 5))
 from billsift.errors import LimitError
 from billsift.reading.containers.members import members
 from billsift.reading.reader import read_document
-for _, content in members(sys.stdin.buffer.read()):
+for _, content, *_ in members(sys.stdin.buffer.read()):
     try:
         if isinstance(content, Exception):
             raise content
-        read_document(content)
+        if isinstance(content, bytes):
+            read_document(content)
     except LimitError as error:
         print(error)
 """
 MAIL = b"From: a@example.com\nSubject: x\nContent-Type: multipart/mixed; boundary=b\n\n"
+REPEATED_CELLS = (
+    '<table:table-row table:number-rows-repeated="1000000"><table:table-cell table:number-columns-repeated="900">'
+    "<text:p>1</text:p></table:table-cell></table:table-row>"
+)
 
 
 def raw_pdf(*, pages=1, content=b"", resources=b"", catalog=b"", stream=b"null"):
@@ -108,6 +116,17 @@ CASES = {
     "unpacked": (lambda: zip_claiming(limits.MAX_UNPACKED_BYTES + 1), "unpacked"),
     "members": (lambda: zipped({f"{n}.pdf": b"" for n in range(limits.MAX_MEMBERS + 1)}), "files"),
     "depth": (lambda: nested(limits.MAX_ARCHIVE_DEPTH + 1), "nested"),
+    "gzip": (lambda: gzip.compress(bytes(10_000_000)) * 200, "unpacked"),
+    "gzip in gzip": (lambda: reduce(lambda data, _: gzip.compress(data), range(9), b"x"), "nested"),
+    "tar": (lambda: parcels.tarred({f"{n}.pdf": b"" for n in range(limits.MAX_MEMBERS + 1)}), "files"),
+    "forwards": (lambda: b"Content-Type: message/rfc822\n\n" * 5000, "forwarded"),
+    "office xml": (lambda: parcels.docx(more=" " * limits.MAX_XML_BYTES), "XML"),
+    "office elements": (lambda: parcels.docx(more="<w:p/>" * 2_000_000), "elements"),
+    "office depth": (lambda: parcels.docx(more="<w:sdt>" * 50_000 + "</w:sdt>" * 50_000), "nested"),
+    "sheet": (lambda: parcels.opendocument("spreadsheet", REPEATED_CELLS), "cells"),
+    "html depth": (lambda: b"<div>" * 90_000, "nested"),
+    "html elements": (lambda: b"<p>a" * 1_000_000, "tags"),
+    "text": (lambda: b"1.00 " * 1_000_000, "text"),
     "e-mail": (lambda: MAIL.ljust(limits.MAX_EMAIL_BYTES + 1), "e-mail"),
     "e-mail lines": (lambda: MAIL + b"\n" * 20_000_000, "lines"),
     "e-mail parts": (lambda: MAIL + b"--b\n\nx\n" * (limits.MAX_MEMBERS + 1), "parts"),

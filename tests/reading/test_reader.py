@@ -8,9 +8,9 @@ from reportlab.lib.pdfencrypt import StandardEncryption
 from billsift.errors import PasswordError, UnreadableError
 from billsift.options import Options
 from billsift.reading import cache
-from billsift.reading.formats import looks_like_document
 from billsift.reading.reader import read_document
 from billsift.reading.render import render_page
+from billsift.reading.selection import looks_like_document
 
 CII = b'<?xml version="1.0"?><rsm:CrossIndustryInvoice xmlns:rsm="urn:un:unece:uncefact"/>'
 UBL = '<Invoice xmlns="urn:oasis:names:specification:ubl:schema:xsd:Invoice-2"/>'
@@ -98,11 +98,12 @@ def test_rendering_a_page_that_is_not_there(number):
         ("empty.PDF", b"", True),
         ("login-page.pdf", b"<html>", True),
         ("invoice.xml", CII, True),
-        ("pom.xml", b"<project/>", False),
+        ("logo.svg", b"<svg/>", False),
         ("labels.jsonl", b'{"file": "a.pdf"}', False),
         ("notes.md", b"A PDF starts with %PDF-1.4", False),
         ("._a.pdf", b"\0\5\x16\7", False),
-        ("letter.docx", b"PK\3\4", False),
+        ("letter.docx", b"PK\3\4", True),
+        ("library.jar", b"PK\3\4", False),
     ],
 )
 def test_which_files_of_a_folder_are_documents(name, head, expected):

@@ -12,7 +12,7 @@ from billsift.reading.words import lines_of
 
 NO_BILL = "no bill was found in it"
 COVERING_LETTER = "a covering letter"
-_MANY_AMOUNTS = 3  # a text with so many is left to a person, whatever was found in it
+_MANY_AMOUNTS = 3  # a text with so many is left to a person, even if it seems to be no bill
 _MOST_WORDS_BESIDE_TOTAL = 5  # more make a sentence
 
 
@@ -43,7 +43,8 @@ def _may_hold_bill(document: Document, invoices: Sequence[Invoice], amounts: int
     if origin == "body":  # an advertisement has prices too
         return bool(bills and amounts) or (amounts >= _MANY_AMOUNTS and any(one.invoice_number.value for one in priced))
     shows_scan = origin != "pasted" and any(page.source == "ocr" and page.words for page in document.pages)
-    return shows_scan or amounts >= _MANY_AMOUNTS
+    has_a_fact = any(one.invoice_number.value or one.invoice_date.value or one.currency.value for one in invoices)
+    return shows_scan or (amounts >= _MANY_AMOUNTS and has_a_fact)
 
 
 def _covers(body: Invoice, document: Document, text: str, attached: Sequence[Invoice]) -> bool:

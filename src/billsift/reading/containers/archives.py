@@ -4,6 +4,7 @@ import io
 import zipfile
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from importlib import import_module
 
 from billsift.errors import LimitError, PasswordError, UnreadableError
@@ -64,21 +65,29 @@ def zip_members(data: bytes, unpacking: Unpacking) -> Iterator[Member]:
 def tar_members(data: bytes, unpacking: Unpacking) -> Iterator[Member]:
     import tarfile
 
+    entries = []
     try:
-        with tarfile.open(fileobj=io.BytesIO(data), mode="r:", errors="backslashreplace", encoding="utf-8") as archive:
-            for entry in archive:
-                unpacking.spend(1, entry.size)
-                name = entry.name.removeprefix("./")
-                if entry.isfile() and (stream := archive.extractfile(entry)):
-                    limits.check(entry.size, limits.MAX_BYTES, "bytes")
-                    yield Member(name, stream.read())
-                elif not entry.isdir():
-                    yield Member(name, Skipped("a link or a device, not a file"))
-            # The library takes a damaged header for the end of the archive, which is marked by zeros.
-            if data[archive.offset : archive.offset + tarfile.BLOCKSIZE].strip(b"\0"):
-                raise _damaged("tar")
+        archive = tarfile.TarFile(fileobj=io.BytesIO(data), errors="backslashreplace", encoding="utf-8")
     except (tarfile.TarError, RecursionError, ValueError) as error:
         raise _damaged("tar") from error
+    with suppress(tarfile.TarError, RecursionError, ValueError):  # what comes before the damage can still be read
+        for entry in archive:
+            unpacking.spend(1, entry.size)
+            entries.append(entry)
+    for entry in entries:
+        name = entry.name.removeprefix("./")
+        if entry.isfile() and (stream := archive.extractfile(entry)):
+            limits.check(entry.size, limits.MAX_BYTES, "bytes")
+            try:
+                yield Member(name, stream.read())
+            except tarfile.TarError as error:
+                raise _damaged("tar") from error
+        elif not entry.isdir():
+            yield Member(name, Skipped("a link or a device, not a file"))
+    # The library takes a damaged header for the end of the archive, which is marked by zeros.
+    end = data[archive.offset : archive.offset + tarfile.BLOCKSIZE]
+    if not end or end.strip(b"\0"):
+        raise _damaged("tar")
 
 
 def decompressed(data: bytes, unpacking: Unpacking) -> Iterator[Member]:

@@ -58,6 +58,7 @@ class Cell:
     rows: int = 1  # the rows below hold empty cells in its place
     share: float = 0.0  # of the table's width, where that is stated
     underlined: bool = False
+    is_gap: bool = False  # it takes all the room that the other columns do not need
 
 
 @dataclass(eq=False, slots=True)

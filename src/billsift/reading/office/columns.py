@@ -30,9 +30,10 @@ class Measures:
         if table.widths:
             return least
         width = min(max(table.width, sum(most)), room)
-        shares = [0.0] * len(least)
+        shares, gaps = [0.0] * len(least), [0.0] * len(least)
         for row in table.rows:
             for column, cell in placed_cells(row):
+                gaps[column] += cell.is_gap
                 if cell.share and cell.columns == 1:
                     shares[column] = cell.share
         if all(shares) or table.width:
@@ -41,6 +42,7 @@ class Measures:
             ]
         if sum(most) <= width:
             growing = [0.0 if share and not all(shares) else high for high, share in zip(most, shares, strict=True)]
+            growing = gaps if any(gaps) else growing
             spare = (width - sum(most)) / (sum(growing) or 1)
             return [high + spare * weight for high, weight in zip(most, growing, strict=True)]
         fraction = max(width - sum(least), 0) / (sum(most) - sum(least) or 1)

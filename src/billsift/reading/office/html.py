@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import groupby
 from math import inf
+from typing import NamedTuple
 
 from cssselect2 import ElementWrapper
 
@@ -37,6 +38,7 @@ _ROOM = _PAGE.width - _PAGE.left - _PAGE.right
 _WHITE_SPACE = re.compile(r"[ \t\r\n\f]+")
 _SIDE_BY_SIDE = ("inline-block", "inline-table", "inline-flex", "table-cell")
 _GRID_REPEAT = re.compile(r"repeat\((\d{1,2}),")
+_MOST_SIDE_BY_SIDE = 12
 _GAP = 4.0  # a margin this wide parts two words
 
 
@@ -67,6 +69,14 @@ class _Node:
 
     def space(self, side: str) -> float:
         return self.length(f"margin-{side}", _ROOM) + self.length(f"padding-{side}", _ROOM)
+
+
+class _Column(NamedTuple):
+    """A box, or some text, that may have others beside it."""
+
+    cell: Cell
+    width: float = 0.0  # where it is stated
+    floats_right: bool = False
 
 
 def sections(data: bytes) -> list[Section]:
@@ -138,39 +148,39 @@ def _contents(node: _Node) -> list[Block]:
         "flex-direction", ""
     ):
         return _flex_box(node)
+    frames: list[Block] = []
     blocks: list[Block] = []
-    beside: list[_Node] = []  # boxes that stand side by side, and wait for the rest of their row
-    for is_text, group in groupby(_flow(node), key=lambda item: isinstance(item, Span)):
-        items = list(group)
-        text = _paragraphs([item for item in items if isinstance(item, Span)], node.style) if is_text else []
-        if text and beside:
-            beside.append(_Node("", {}, node.style | {"width": ""}, []))
-            blocks += _rows(beside, node, text)
-            beside = []
+    beside: list[_Column] = []  # what stands side by side, and waits for the rest of its row
+    for item in _boxes_and_text(node):
+        if isinstance(item, list):
+            beside.append(_Column(Cell(item)))
+        elif _is_positioned(item):
+            frames.append(_frame(item))
         else:
-            blocks += text
-        for box in (item for item in items if isinstance(item, _Node)):
-            if beside and box.style.get("clear", "none") != "none":
-                blocks, beside = blocks + _rows(beside, node), []
-            if _is_positioned(box):
-                width = box.length("width", _ROOM) or (_ROOM / 3 if "right" in box.style else _ROOM)
-                left = box.length("left", _ROOM) if "right" not in box.style else _ROOM - width - box.length("right")
-                blocks.insert(0, Frame(_box(box), left, box.length("top"), width))
-            elif box.floats or box.display in _SIDE_BY_SIDE:
-                if (
-                    box.floats == "right"
-                    and not beside
-                    and blocks
-                    and isinstance(blocks[-1], Paragraph)
-                    and box.display == "inline"
-                ):
-                    blocks += _rows([box, _Node("", {}, node.style | {"width": ""}, [])], node, [blocks.pop()])
-                else:
-                    beside.append(box)
-            else:
-                blocks += [*_rows(beside, node), *_box(box)]
+            shares_row = bool(item.floats) or item.display in _SIDE_BY_SIDE
+            if not shares_row or item.style.get("clear", "none") != "none":
+                blocks += _rows(beside, node)
                 beside = []
-    return blocks + _rows(beside, node)
+            if shares_row:
+                beside.append(_column(item))
+            else:
+                blocks += _box(item)
+    return frames + blocks + _rows(beside, node)
+
+
+def _boxes_and_text(node: _Node) -> Iterator[_Node | list[Block]]:
+    for is_text, items in groupby(_flow(node), key=lambda item: isinstance(item, Span)):
+        if not is_text:
+            yield from (item for item in items if isinstance(item, _Node))
+        elif paragraphs := _paragraphs([item for item in items if isinstance(item, Span)], node.style):
+            yield paragraphs
+
+
+def _frame(node: _Node) -> Frame:
+    from_right = "right" in node.style and "left" not in node.style
+    width = node.length("width", _ROOM) or (_ROOM / 3 if from_right else _ROOM - node.length("left", _ROOM))
+    left = _ROOM - width - node.length("right") if from_right else node.length("left", _ROOM)
+    return Frame(_box(node, in_cell=True), left, node.length("top"), width)
 
 
 def _paragraphs(spans: list[Span], style: css.Style) -> list[Block]:
@@ -201,7 +211,7 @@ def _box(node: _Node, *, in_cell: bool = False) -> list[Block]:
     if blocks and not in_cell and "table" not in node.display:
         indent = min(max(node.space("left"), 0), _ROOM * 0.7)
         if 0 < width < _ROOM * 0.7 or indent > _ROOM * 0.1:
-            blocks = [Table([[Cell(blocks)]], width=width or inf, align=_box_alignment(node), indent=indent)]
+            blocks = [Table([[Cell(blocks)]], [width] if width else [], inf, _box_alignment(node), indent)]
     starts_page = node.style.get("page-break-before") == "always" or node.style.get("break-before") == "page"
     ends_page = node.style.get("page-break-after") == "always" or node.style.get("break-after") == "page"
     above, below = (Space(max(node.space(side), 0) / 2) for side in ("top", "bottom"))  # margins overlap
@@ -221,34 +231,34 @@ def _cell(node: _Node, blocks: list[Block]) -> Cell:
     return Cell(blocks, share=min(max(share, 0), 1), underlined=not border.startswith(("none", "0")))
 
 
-def _rows(boxes: list[_Node], parent: _Node, text: list[Block] | None = None) -> list[Block]:
-    """Boxes side by side, in as many rows as their widths need. The one with no tag stands for the text."""
-    rows: list[list[_Node]] = []
+def _column(node: _Node) -> _Column:
+    width = min(node.length("width", _ROOM), node.length("max-width", _ROOM) or inf)
+    cell = _cell(node, _box(node, in_cell=True))
+    cell.share = min(width / _ROOM, 1)
+    return _Column(cell, width, node.floats == "right")
+
+
+def _rows(columns: list[_Column], parent: _Node) -> list[Block]:
+    """Boxes side by side, in as many rows as their widths need."""
+    rows: list[list[_Column]] = []
     used = inf
-    for box in boxes:
-        width = min(box.length("width", _ROOM), box.length("max-width", _ROOM) or inf)
-        if used + width > _ROOM * 1.05:
+    for column in columns:
+        if used + column.width > _ROOM * 1.05 or len(rows[-1]) == _MOST_SIDE_BY_SIDE:
             rows.append([])
             used = 0
-        rows[-1].append(box)
-        used += width
-    tables: list[Block] = []
+        rows[-1].append(column)
+        used += column.width
+    blocks: list[Block] = []
     for row in rows:
-        right = [box for box in row[::-1] if box.floats == "right"]
-        ordered = [*(box for box in row if box.floats != "right"), *right]
-        cells = [_cell(box, _box(box, in_cell=True) if box.tag else text or []) for box in ordered]
-        if right:
-            cells.insert(len(cells) - len(right), Cell([Space(0)], share=0))
-        tables.append(_spread(cells, len(cells) - len(right) - 1 if right else None, parent))
-    return tables
-
-
-def _spread(cells: list[Cell], gap: int | None, parent: _Node) -> Table:
-    """One row of cells. The empty cell at `gap` takes the room that is left."""
-    if gap is not None:
-        cells[gap] = Cell([Picture(b"", _ROOM, 0)] if not all(c.share for c in cells if c is not cells[gap]) else [])
-    fills = gap is not None or any(cell.share for cell in cells)
-    return Table([cells], width=inf if fills else 0, align=alignment(parent.style.get("text-align")))
+        left = [column.cell for column in row if not column.floats_right]
+        right = [column.cell for column in reversed(row) if column.floats_right]
+        if right or any(cell.share for cell in left):
+            blocks.append(Table([[*left, Cell(is_gap=True), *right]], width=inf))
+        else:
+            blocks += (
+                left[0].blocks if len(left) == 1 else [Table([left], align=alignment(parent.style.get("text-align")))]
+            )
+    return blocks
 
 
 def _flex_box(node: _Node) -> list[Block]:
@@ -267,14 +277,16 @@ def _flex_box(node: _Node) -> list[Block]:
         across = max(int(repeat[1]) if repeat else len(re.sub(r"\([^()]*\)", "", template).split()), 1)
         return [Table([cells[start : start + across] for start in range(0, len(cells), across)], width=inf)]
     if "wrap" in node.style.get("flex-wrap", "").split() and sum(cell.share for cell in cells) > 1.05:
-        return _rows(items, node)
+        return _rows([_Column(cell, cell.share * _ROOM) for cell in cells], node)
     justify = node.style.get("justify-content", "")
     grows = [points(item.style.get("flex") or item.style.get("flex-grow"), whole=0) for item in items]
     if grows and all(grows):
         for cell, grow in zip(cells, grows, strict=True):
             cell.share = grow / sum(grows)
-    elif justify.startswith("space") and len(cells) == 2 and not any(cell.share for cell in cells):
-        return [_spread([cells[0], Cell(), cells[1]], 1, node)]
+    elif justify.startswith("space"):
+        cells = [part for cell in cells for part in (Cell(is_gap=True), cell)][1:]
+    elif grows and (any(grows) or items[-1].style.get("margin-left") == "auto") and not grows[-1]:
+        return [Table([[*cells[:-1], Cell(is_gap=True), cells[-1]]], width=inf)]
     fills = justify.startswith("space") or any(grows) or any(cell.share for cell in cells)
     return [Table([cells], width=inf if fills else 0, align=alignment(justify))]
 

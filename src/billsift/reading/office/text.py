@@ -1,6 +1,7 @@
 """Plain text, with the columns that its spaces make."""
 
 import re
+from collections import Counter
 
 from billsift.reading import limits
 from billsift.reading.office.blocks import Block, PageBreak, Paragraph, Section, Span, Tab
@@ -11,7 +12,6 @@ _CHARACTER_WIDTH = 0.55  # times the size
 _STRETCH = re.compile(r"[^\s|](?: ?[^\s|])*")  # ends at two spaces, or at the border of a drawn table
 _RULE = re.compile(r"[-=_*+~\s|─-╿]+")
 _BOX_DRAWING = re.compile("[─-╿]")
-_FIGURE_LENGTH = 20
 
 
 def sections(data: bytes) -> list[Section]:
@@ -26,23 +26,24 @@ def typewritten(text: str, size: float = _SIZE) -> list[Block]:
     """A paragraph for each line, with a tab stop wherever spaces moved the text to a column."""
     lines = text.splitlines()
     limits.check(len(lines), limits.MAX_CELLS, "lines of text")
-    return [_line(line.expandtabs(), size) for line in lines]
-
-
-def _line(line: str, size: float) -> Paragraph:
-    if _RULE.fullmatch(line):
-        return Paragraph([Span("", size)])
-    stretches = list(_STRETCH.finditer(_BOX_DRAWING.sub("|", line)))
-    unit = size * _CHARACTER_WIDTH
-    tabs = [
-        Tab(stretch.end() * unit, "right") if _is_figure(stretch[0]) else Tab(stretch.start() * unit)
-        for stretch in stretches
-        if stretch.start()
+    rows = [
+        [] if _RULE.fullmatch(line) else list(_STRETCH.finditer(_BOX_DRAWING.sub("|", line.expandtabs())))
+        for line in lines
     ]
-    text = "".join(("\t" if stretch.start() else "") + stretch[0] for stretch in stretches)
-    return Paragraph([Span(text, size)], tabs=tabs, wraps=len(stretches) < 2)
+    starts = Counter(stretch.start() for row in rows for stretch in row)
+    ends = Counter(stretch.end() for row in rows for stretch in row if stretch.start())
+    unit = size * _CHARACTER_WIDTH
 
+    def tab(stretch: re.Match[str]) -> Tab:
+        """Text lines up at whichever of its ends more lines share."""
+        start, end = stretch.span()
+        return Tab(end * unit, "right") if ends[end] > starts[start] else Tab(start * unit)
 
-def _is_figure(text: str) -> bool:
-    """Whether it is an amount or a quantity. Those line up at their right ends."""
-    return len(text) < _FIGURE_LENGTH and 2 * sum(map(str.isdigit, text)) >= len(text)
+    return [
+        Paragraph(
+            [Span("".join("\t" * bool(stretch.start()) + stretch[0] for stretch in row), size)],
+            tabs=[tab(stretch) for stretch in row if stretch.start()],
+            wraps=len(row) < 2,
+        )
+        for row in rows
+    ]
