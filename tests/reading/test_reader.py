@@ -54,6 +54,11 @@ def test_a_real_password():
             page_of(data, password=password)
 
 
+@pytest.mark.parametrize("name", ["factur-x.xml", "ZUGFeRD-invoice.xml", "xrechnung.xml"])
+def test_an_embedded_xml_with_a_standard_name_comes_first(name):
+    assert read_document(attached(pdf(invoice), {"Earlier.xml": UBL.encode(), name: CII})).xml == CII
+
+
 def test_embedded_xml():
     data = attached(pdf(invoice), {"a.xml": b"<notes/>", "factur-x.xml": CII})
     assert read_document(data).xml == CII
@@ -70,8 +75,8 @@ def test_bare_xml(data):
     ("build", "cause"),
     [
         (lambda: b"", "empty"),
-        (lambda: b"Dear Sir", "not a PDF"),
-        (lambda: b"<html>Please log in</html>", "not a PDF"),
+        (lambda: b"ID3\0\0", "not a PDF"),
+        (lambda: b"<project/>", "not a PDF"),
         (lambda: pdf(invoice)[:400], "damaged or cut short"),
         (lambda: saved(picture())[:3000], "damaged or cut short"),
         (lambda: saved(picture(), "JPEG")[:3000], "damaged or cut short"),

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from billsift.errors import UnreadableError, UsageError, require
 from billsift.reading import signatures
-from billsift.reading.einvoice.recognition import is_einvoice as is_einvoice
 from billsift.reading.signatures import HEAD_BYTES as HEAD_BYTES
 from billsift.reading.signatures import Content, Test, has_part, is_opendocument, starts
 
@@ -89,7 +88,7 @@ INPUT_FORMATS = (
                 advice=f"{_AS_PDF} or XLSX"),
     InputFormat("ole", "some other file of Microsoft's", "", starts(rb"\xd0\xcf\x11\xe0")),
 
-    InputFormat("zip", "zip file", ".zip", starts(rb"PK\x03\x04|PK\x05\x06"), unpack="containers.archives.zip_members"),
+    InputFormat("zip", "zip file", ".zip .isdocx", starts(rb"PK\x03\x04|PK\x05\x06"), unpack="containers.archives.zip_members"),
     InputFormat("tar", "tar file", ".tar", starts(rb".{257}ustar[ \0]"), unpack="containers.archives.tar_members"),
     InputFormat("compressed", "gzip file", ".gz .tgz .bz2 .xz", _COMPRESSED, unpack="containers.archives.decompressed"),
     InputFormat("archive", "a 7z, RAR or Zstandard archive", ".7z .rar .zst",
@@ -114,7 +113,8 @@ INPUT_FORMATS = (
                 advice="ask the sender for a PDF or an XML e-invoice"),
     InputFormat("html", "HTML", ".html .htm .xhtml", signatures.is_html,
                 lay_out="office.html.sections", seldom_bills=True),
-    InputFormat("einvoice", "e-invoice", ".xml", signatures.is_einvoice_xml, read="reader.read_xml"),
+    InputFormat("einvoice", "e-invoice", ".isdoc", signatures.is_einvoice_xml,
+                read="reader.read_xml", unpack="containers.einvoices.members"),
     InputFormat("office-xml", "an office file saved as plain XML", ".fodt .fods",
                 starts(rb".{0,200}<(?:\?mso-application|office:document )"), advice=_AS_PDF),
     InputFormat("invoice-xml", "an XML invoice of an unknown kind", "", signatures.is_other_invoice_xml,

@@ -86,7 +86,7 @@ def _inside(
     count = 0
     for child in children:
         starts.append(count)
-        if child.content is parent.content:  # a PDF's own pages
+        if child.content is parent.content:  # a PDF's own pages, or a single e-invoice
             found = iter([parent])
         elif child.name is None:
             limits.check(wrappers + 1, _MOST_WRAPPERS, "nested wrappers around a file")
