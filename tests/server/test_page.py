@@ -6,6 +6,8 @@ import re
 import shutil
 
 import pytest
+from reading import parcels
+from reading.specimens import zipped
 from server.served import Served, value
 from server.stationery import UBL, invoice_pdf, overlooked, references
 
@@ -272,3 +274,11 @@ def test_the_api_page_lists_every_operation(page, served):
     page.goto(f"{served.url}/docs")
     paths = served.http.get("/openapi.json").json()["paths"]
     expect(page.locator("details")).to_have_count(sum(map(len, paths.values())))
+
+
+def test_the_tray_names_what_was_skipped(page, served):
+    page.goto(served.url)
+    choose(page, {"march.zip": zipped({"a.docx": parcels.docx("T-7001"), "<b>list.csv": b"a,b", "Thumbs.db": b"\0"})})
+    expect(page.locator(".tray header")).to_contain_text("1 file read")
+    expect(page.locator(".tray header")).to_contain_text("1 skipped")
+    expect(page.locator(".tray li.skipped")).to_contain_text("march.zip: <b>list.csv")

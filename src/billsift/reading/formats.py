@@ -88,7 +88,8 @@ INPUT_FORMATS = (
                 advice=f"{_AS_PDF} or XLSX"),
     InputFormat("ole", "some other file of Microsoft's", "", starts(rb"\xd0\xcf\x11\xe0")),
 
-    InputFormat("zip", "zip file", ".zip .isdocx", starts(rb"PK\x03\x04|PK\x05\x06"), unpack="containers.archives.zip_members"),
+    InputFormat("zip", "zip file", ".zip .isdocx", starts(rb"PK\x03\x04|PK\x05\x06"),
+                unpack="containers.archives.zip_members"),
     InputFormat("tar", "tar file", ".tar", starts(rb".{257}ustar[ \0]"), unpack="containers.archives.tar_members"),
     InputFormat("compressed", "gzip file", ".gz .tgz .bz2 .xz", _COMPRESSED, unpack="containers.archives.decompressed"),
     InputFormat("archive", "a 7z, RAR or Zstandard archive", ".7z .rar .zst",
