@@ -125,7 +125,8 @@ ALTER TABLE documents ADD COLUMN origin TEXT NOT NULL DEFAULT 'chosen';  -- 'fou
 ALTER TABLE members ADD COLUMN origin TEXT NOT NULL DEFAULT 'chosen';
 -- Of an e-mail's body: how many of the members just before it came with it. It is read after those.
 ALTER TABLE members ADD COLUMN attachments INTEGER NOT NULL DEFAULT 0;
-ALTER TABLE members ADD COLUMN skipped TEXT  -- why it gives no invoice
+-- Why the member gives no invoice.
+ALTER TABLE members ADD COLUMN skipped TEXT
 """
 
 MIGRATIONS = [_FIRST, _TAX_COUNTRIES, _SKIPPED]
