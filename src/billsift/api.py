@@ -3,7 +3,8 @@
 import os
 import threading
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from functools import cache, lru_cache
+from contextlib import closing
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Literal, TypedDict, Unpack, cast
 
@@ -11,6 +12,7 @@ from billsift.batch.executor import Executor
 from billsift.batch.job import Job
 from billsift.batch.pool import Pool
 from billsift.batch.run import run_batch
+from billsift.batch.skipped import SkipReport
 from billsift.batch.sources import Input, find_sources
 from billsift.errors import BillsiftError, UnreadableError, UsageError
 from billsift.fields import Value
@@ -52,8 +54,8 @@ def extract(source: Input, **keywords: Unpack[Keywords]) -> Invoice:
     """
     job, vendors = _prepare(keywords)
     name, data = _one_file(source)
-    with _extracting:
-        invoices = job.extractor().extract_file(data, name)
+    with _extracting, closing(SkipReport()) as skipped:
+        invoices = job.extractor().extract_file(data, name, skip=partial(skipped.add, name))
     if vendors is not None:
         invoices = [vendors.assign(invoice) for invoice in invoices]
     if len(invoices) > 1:
@@ -89,7 +91,8 @@ def extract_iter(
         raise UsageError("workers must be at least 1")
     job, vendors = _prepare(keywords)
     single = isinstance(sources, str | os.PathLike | bytes | bytearray | memoryview) or hasattr(sources, "read")
-    files = find_sources(cast(Iterable[Input], [sources] if single else sources))
+    skipped = SkipReport()
+    files = find_sources(cast(Iterable[Input], [sources] if single else sources), skipped.add)
     executor: Executor = _pool(workers)
     if scheduler:
         from billsift.batch.cluster import Cluster
@@ -97,10 +100,11 @@ def extract_iter(
         executor = Cluster(scheduler)
     try:
         duplicates = DuplicateFinder()
-        for invoices in run_batch(executor, job.on(executor).run, files):
+        for invoices in run_batch(executor, job.on(executor).run, files, skip=skipped.add):
             for invoice in invoices:
                 yield duplicates.check(invoice if vendors is None else vendors.assign(invoice))
     finally:
+        skipped.close()
         if scheduler:
             executor.close()
 

@@ -186,3 +186,9 @@ def test_heic_without_its_library_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "pi_heif", None)
     with pytest.raises(UnreadableError, match="'heic' extra"):
         read_document(b"\0\0\0\x18ftypheic")
+
+
+def test_a_signed_lot_of_einvoices_gives_each_of_them():
+    body = "<FatturaElettronicaBody><DatiGenerali/></FatturaElettronicaBody>"
+    lot = f"<FatturaElettronica><FatturaElettronicaHeader/>{body * 2}</FatturaElettronica>".encode()
+    assert [name for name, _ in listed(signed(lot))] == ["invoice-1.xml", "invoice-2.xml"]

@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from billsift.batch.executor import Executor, WorkerError
-from billsift.batch.job import decode, failure
-from billsift.batch.sources import Source
+from billsift.batch.job import decode, failure, skipped_in
+from billsift.batch.sources import Skip, Source
 from billsift.invoice import Invoice
 
 if TYPE_CHECKING:
@@ -15,7 +15,11 @@ if TYPE_CHECKING:
 
 
 def run_batch(
-    executor: Executor, work: Callable[[Source], str], sources: Iterable[Source], journal: "Journal | None" = None
+    executor: Executor,
+    work: Callable[[Source], str],
+    sources: Iterable[Source],
+    journal: "Journal | None" = None,
+    skip: Skip = lambda *_: None,
 ) -> Iterator[list[Invoice]]:
     """One list for each file. What the journal holds is not read again, and what it lacks is added to it."""
 
@@ -29,6 +33,8 @@ def run_batch(
 
     for source, outcome in executor.in_order(start, sources):
         result = failure(source, str(outcome)) if isinstance(outcome, WorkerError) else outcome
+        for member, cause in skipped_in(result):
+            skip(source.name, member, cause)
         # A resumed run may spell the same path in another way.
         invoices = [each if each.file == source.name else replace(each, file=source.name) for each in decode(result)]
         if journal:

@@ -1,7 +1,6 @@
 """Count and name what a batch skipped, through the `billsift` logger."""
 
 import logging
-from typing import Self
 
 from billsift.values.printable import printable
 
@@ -10,7 +9,7 @@ _log = logging.getLogger("billsift")
 
 
 class SkipReport:
-    """Logs one warning when its `with` block ends. Unless logging is set up, Python prints that on standard error.
+    """Logs one warning when it is closed. Unless logging is set up, Python prints that on standard error.
 
     What is past the first `MOST_NAMED` is counted there, and named at the level INFO.
     """
@@ -27,10 +26,7 @@ class SkipReport:
         else:
             _log.info("Skipped %s", line)
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
+    def close(self) -> None:
         if self.count:
             more = [f"and {self.count - MOST_NAMED:,} more"] if self.count > MOST_NAMED else []
             _log.warning("%s skipped:\n  %s", f"{self.count:,}", "\n  ".join(self._lines + more))

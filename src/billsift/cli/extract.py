@@ -16,7 +16,7 @@ from billsift.export.formats import EXPORT_FORMATS, open_writer
 if TYPE_CHECKING:
     from billsift.batch.executor import Executor
     from billsift.batch.job import Job
-    from billsift.batch.sources import Source
+    from billsift.batch.sources import Skip, Source
     from billsift.cli.output import Output
 
 
@@ -39,8 +39,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from billsift.batch.job import Job
+    from billsift.batch.skipped import SkipReport
     from billsift.batch.sources import check_exists, find_sources
     from billsift.cli.output import Output
+    from billsift.reading.formats import readable_formats
 
     job = Job.checked(reading_options(args), args.model)
     for name in args.paths:
@@ -49,12 +51,13 @@ def run(args: argparse.Namespace) -> int:
     output = Output.checked(
         args.output, args.format, args.resume, filter(None, [*args.paths, args.model, args.vendors, args.settings])
     )
-    sources = find_sources(sys.stdin.buffer if name == "-" else name for name in args.paths)
-    first = list(islice(sources, args.workers or default_workers()))
-    if not first:
-        raise UsageError(f"there is no PDF, image, e-invoice, e-mail or zip file in {', '.join(args.paths)}")
-    with _executor(args, len(first)) as executor:
-        counts = _extract(args, executor, job, chain(first, sources), output)
+    with closing(SkipReport()) as skipped:
+        sources = find_sources((sys.stdin.buffer if name == "-" else name for name in args.paths), skipped.add)
+        first = list(islice(sources, args.workers or default_workers()))
+        if not first:
+            raise UsageError(f"there is no {readable_formats()} in {', '.join(args.paths)}")
+        with _executor(args, len(first)) as executor:
+            counts = _extract(args, executor, job, chain(first, sources), output, skipped.add)
     if counts["error"] or sys.stderr.isatty():
         summary = f"{counts['ok']} ok, {counts['review']} to review, {counts['error']} unreadable"
         print(f"{summary}; written to {output.path}" if output.path else summary, file=sys.stderr)
@@ -76,7 +79,12 @@ def _executor(args: argparse.Namespace, workers: int) -> "Executor":
 
 
 def _extract(
-    args: argparse.Namespace, executor: "Executor", job: "Job", sources: Iterable["Source"], output: "Output"
+    args: argparse.Namespace,
+    executor: "Executor",
+    job: "Job",
+    sources: Iterable["Source"],
+    output: "Output",
+    skip: "Skip",
 ) -> Counter[str]:
     shared = job.on(executor)
     ready = [executor.submit(shared.warm_up) for _ in range(executor.workers)]
@@ -97,7 +105,7 @@ def _extract(
             print(f"Resuming: {journal.known} files are already read.", file=sys.stderr)
         try:
             with closing(Progress(lambda: _list_again(args.paths), shares_screen=stream.isatty())) as progress:
-                for invoices in run_batch(executor, shared.run, sources, journal):
+                for invoices in run_batch(executor, shared.run, sources, journal, skip):
                     failed = [] if table_on_screen else [invoice for invoice in invoices if invoice.error]
                     with progress.step(prints=bool(failed)):
                         for invoice in invoices:
