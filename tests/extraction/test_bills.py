@@ -15,6 +15,7 @@ LETTERS = [
     "Your invoice is attached.\n\nInvoice number: B-5512\nInvoice date: 14 March 2025\nTotal: £1,464.00",
     "Hello,\n\nThe total of the attached comes to £1,464.00.",
     parcels.text("B-5512"),
+    "See attached.\n\nAcme Ltd, Company No. 0123456\nOffice hours 9.00 - 17.30\nSpring sale: chairs from £49.99",
 ]
 
 
@@ -36,7 +37,7 @@ def test_a_bill_without_pages(data):
     assert found.total.box
 
 
-@pytest.mark.parametrize("letter", LETTERS, ids=["prose", "summary", "total", "copy"])
+@pytest.mark.parametrize("letter", LETTERS, ids=["prose", "summary", "total", "copy", "signature"])
 def test_a_covering_letter_makes_no_second_bill(letter):
     assert outcome(mail(BILL, body=letter)) == ([("bill.pdf", "B-5512")], ["body.html"])
 

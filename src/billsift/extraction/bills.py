@@ -41,7 +41,9 @@ def _may_hold_bill(document: Document, invoices: Sequence[Invoice], amounts: int
     if any(bill.invoice_number.value or (amounts and bill.invoice_date.value) for bill in bills):
         return True
     if origin == "body":  # an advertisement has prices too
-        return bool(bills and amounts) or (amounts >= _MANY_AMOUNTS and any(one.invoice_number.value for one in priced))
+        return any(map(_prints_subtotal_or_tax, bills)) or (
+            amounts >= _MANY_AMOUNTS and any(one.invoice_number.value for one in priced)
+        )
     shows_scan = origin != "pasted" and any(page.source == "ocr" and page.words for page in document.pages)
     has_a_fact = any(one.invoice_number.value or one.invoice_date.value or one.currency.value for one in invoices)
     return shows_scan or (amounts >= _MANY_AMOUNTS and has_a_fact)
@@ -60,17 +62,15 @@ def _covers(body: Invoice, document: Document, text: str, attached: Sequence[Inv
     }
     quotes_total = isinstance(total, Decimal) and abs(total) in sums
     quotes_number = any(str(one.invoice_number.value) in text for one in priced if one.invoice_number.value)
-    if _is_itemised(body):
-        return number is None and bool(bills) and (quotes_total or quotes_number)
+    if body.line_items or _prints_subtotal_or_tax(body):
+        return number is None and bool(bills) and (quotes_total or quotes_number or not body.invoice_date.value)
     if quotes_total or quotes_number or any(one.error for one in attached):  # an error stands for the bill
         return True
     return bool(bills) and not (number is not None and _total_stands_alone(body, document))
 
 
-def _is_itemised(invoice: Invoice) -> bool:
-    """Whether it says what the total is made of."""
-    parts = (invoice.subtotal, invoice.tax)
-    return bool(invoice.line_items) or any(part.value is not None and part.source != "derived" for part in parts)
+def _prints_subtotal_or_tax(invoice: Invoice) -> bool:
+    return any(part.value is not None and part.source != "derived" for part in (invoice.subtotal, invoice.tax))
 
 
 def _total_stands_alone(invoice: Invoice, document: Document) -> bool:

@@ -2,7 +2,9 @@
 import { trail } from "../trail.js";
 import { addFiles } from "./uploads.js";
 
-/** Everything under a folder. A file that cannot be opened, or a hidden folder, comes with the cause. */
+const CLUTTER = /^\.(DS_Store$|localized$|_|~lock\.)/;
+
+/** Everything under a folder. What is hidden may be private, so it is named but not sent. */
 async function filesOf(entry) {
   const name = entry.fullPath.slice(1);
   if (entry.isFile) {
@@ -15,8 +17,8 @@ async function filesOf(entry) {
     const entries = await new Promise((resolve, reject) => reader.readEntries(resolve, reject));
     if (!entries.length) return files;
     for (const inner of entries) {
-      const hidden = inner.isDirectory && inner.name.startsWith(".");
-      files.push(...(hidden ? [{ name: inner.fullPath.slice(1), skipped: "a hidden folder" }] : await filesOf(inner)));
+      if (!inner.name.startsWith(".")) files.push(...(await filesOf(inner)));
+      else if (!CLUTTER.test(inner.name)) files.push({ name: inner.fullPath.slice(1), skipped: "it is hidden" });
     }
   }
 }
