@@ -157,6 +157,10 @@ def test_the_password_opens_a_pdf_with_attachments():
     assert listed(locked, password="secret") == [(None, locked)]
 
 
+def test_a_log_is_skipped_unread():
+    assert isinstance(listed(zipped({"log.txt": b"12:00:01 started worker 12\n" * 200_000}))[0][1], Skipped)
+
+
 def test_an_empty_archive_is_an_error_only_if_it_was_chosen():
     assert isinstance(listed(zipped({}))[0][1], NotADocumentError)
     assert isinstance(listed(zipped({}), name="a.zip", origin="found")[0][1], Skipped)

@@ -10,7 +10,7 @@ from billsift.batch import remote
 from billsift.errors import UnreadableError, UsageError
 from billsift.reading import limits
 from billsift.reading.formats import HEAD_BYTES, format_of
-from billsift.reading.selection import NO_SUCH_KIND, count_amounts, is_clutter, looks_like_document, promises_a_bill
+from billsift.reading.selection import NO_SUCH_KIND, has_amounts, is_clutter, looks_like_document, promises_a_bill
 
 Input = str | os.PathLike[str] | bytes | bytearray | memoryview | IO[bytes]
 Skip = Callable[[str, str | None, str], None]  # is given a file, a member of it or None, and the cause
@@ -90,7 +90,7 @@ def is_document(path: Path) -> bool:
         data = file.read(limits.MAX_BYTES)
     format = format_of(data).name
     if format == "text":
-        return promises_a_bill(path.name) or count_amounts(data.replace(b"\0", b"").decode(errors="replace")) > 0
+        return promises_a_bill(path.name) or has_amounts(data)
     is_half_written = format == "zip" and path.with_name(f"{path.name}.resume").exists()
     return format != "results" and not is_half_written
 

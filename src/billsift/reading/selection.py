@@ -11,6 +11,8 @@ _CLUTTER = re.compile(
     r"|smime\.p7s|signature\.asc|[^/\\]*\.resume(?:-wal|-journal)?)$",
     re.I,
 )
+_LONG_TEXT_BYTES = 20_000
+_SEARCHED_BYTES = 200_000
 _APPLE_COMPANION = b"\0\5\x16\7"
 # Zip and OLE files that hold programs, slides or data, and pictures that are no bills.
 _OTHER_SUFFIXES = frozenset([".pptx", ".ppt", ".odp", ".key", ".epub", ".whl", ".jar", ".apk", ".npz", ".msi", ".ico"])
@@ -48,6 +50,16 @@ def looks_like_document(name: str, head: bytes) -> bool:
     if format.name == "pdf":
         return head.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"%PDF-")  # text may merely speak of PDFs
     return format is not UNKNOWN and format.name != "results" and not (format.seldom_bills and suffix)
+
+
+def is_long_without_amounts(text: bytes) -> bool:
+    """Whether a text file is something like a log or a book, which would be slow to read and to no purpose."""
+    return len(text) > _LONG_TEXT_BYTES and not has_amounts(text[:_SEARCHED_BYTES])
+
+
+def has_amounts(text: bytes) -> bool:
+    """For text in any encoding. Zero bytes are dropped for the sake of UTF-16."""
+    return _AMOUNT.search(text.replace(b"\0", b"").decode(errors="replace")) is not None
 
 
 def count_amounts(text: str) -> int:

@@ -7,7 +7,14 @@ from billsift.errors import LimitError, NotADocumentError, UnreadableError, faul
 from billsift.reading import limits, progress
 from billsift.reading.containers.member import Member, Origin, Skipped, Unpacking
 from billsift.reading.formats import FORMAT_BY_SUFFIX, HEAD_BYTES, InputFormat, format_of, unpacker_of
-from billsift.reading.selection import NO_SUCH_KIND, is_clutter, looks_like_document, promises_a_bill, suffix_of
+from billsift.reading.selection import (
+    NO_SUCH_KIND,
+    is_clutter,
+    is_long_without_amounts,
+    looks_like_document,
+    promises_a_bill,
+    suffix_of,
+)
 
 NOTHING_INSIDE = "there is no bill inside this e-mail or archive"
 _MOST_WRAPPERS = 4  # around one file, as in .xml.p7m.gz
@@ -109,6 +116,8 @@ def _plain(member: Member, data: bytes, format: InputFormat, file_name: str) -> 
     """A file that holds no others."""
     if member.origin == "found" and promises_a_bill(file_name):
         member = member._replace(origin="chosen")
+    if format.name == "text" and member.origin == "found" and is_long_without_amounts(data):
+        return member._replace(content=Skipped("a long text with no amounts in it"))
     named = FORMAT_BY_SUFFIX.get(suffix_of(file_name))
     if format.is_read and not (format.name == "text" and named and named.advice):
         return member
