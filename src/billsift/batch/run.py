@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from billsift.batch.executor import Executor, WorkerError
-from billsift.batch.job import decode, failure, skipped_in
+from billsift.batch.job import decode, encode, failure, skipped_in
 from billsift.batch.sources import Skip, Source
 from billsift.invoice import Invoice
 
@@ -33,12 +33,12 @@ def run_batch(
 
     for source, outcome in executor.in_order(start, sources):
         result = failure(source, str(outcome)) if isinstance(outcome, WorkerError) else outcome
-        for member, cause in skipped_in(result):
+        invoices, skipped = decode(result), skipped_in(result)
+        for member, cause in skipped:
             skip(source.name, member, cause)
-        # A resumed run may spell the same path in another way.
-        invoices = [each if each.file == source.name else replace(each, file=source.name) for each in decode(result)]
+        if any(invoice.file != source.name for invoice in invoices):  # a resumed run may spell a path in another way
+            invoices = [replace(invoice, file=source.name) for invoice in invoices]
+            result = encode(invoices, skipped)
         if journal:
             journal.record(source, result, invoices)
         yield invoices
-    if journal:
-        yield from map(decode, journal.left_over())
