@@ -3,7 +3,8 @@
 import os
 import threading
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from functools import cache, lru_cache
+from contextlib import closing
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Literal, TypedDict, Unpack, cast
 
@@ -11,6 +12,7 @@ from billsift.batch.executor import Executor
 from billsift.batch.job import Job
 from billsift.batch.pool import Pool
 from billsift.batch.run import run_batch
+from billsift.batch.skipped import SkipReport
 from billsift.batch.sources import Input, find_sources
 from billsift.batch.whole_run import compared
 from billsift.errors import BillsiftError, UnreadableError, UsageError
@@ -52,8 +54,8 @@ def extract(source: Input, **keywords: Unpack[Keywords]) -> Invoice:
     """
     job, vendors = _prepare(keywords)
     name, data = _one_file(source)
-    with _extracting:
-        invoices = job.extractor().extract_file(data, name)
+    with _extracting, closing(SkipReport()) as skipped:
+        invoices = job.extractor().extract_file(data, name, skip=partial(skipped.add, name))
     if vendors is not None:
         invoices = [vendors.assign(invoice) for invoice in invoices]
     if len(invoices) > 1:
@@ -89,15 +91,17 @@ def extract_iter(
         raise UsageError("workers must be at least 1")
     job, vendors = _prepare(keywords)
     single = isinstance(sources, str | os.PathLike | bytes | bytearray | memoryview) or hasattr(sources, "read")
-    files = find_sources(cast(Iterable[Input], [sources] if single else sources))
+    skipped = SkipReport()
+    files = find_sources(cast(Iterable[Input], [sources] if single else sources), skipped.add)
     executor: Executor = _pool(workers)
     if scheduler:
         from billsift.batch.cluster import Cluster
 
         executor = Cluster(scheduler)
     try:
-        yield from compared(run_batch(executor, job.on(executor).run, files), vendors)
+        yield from compared(run_batch(executor, job.on(executor).run, files, skip=skipped.add), vendors)
     finally:
+        skipped.close()
         if scheduler:
             executor.close()
 
@@ -137,7 +141,7 @@ def teach(
 def _one_file(source: Input) -> tuple[str, bytes]:
     """The name and content of a single file."""
     file = next(find_sources([source]), None)
-    if file is None or file.unchecked or (isinstance(source, str | os.PathLike) and Path(source).is_dir()):
+    if file is None or file.in_folder or (isinstance(source, str | os.PathLike) and Path(source).is_dir()):
         raise UsageError(f"{source!s} is a folder: use billsift.extract_all")
     try:
         return file.name, file.read() or b""
