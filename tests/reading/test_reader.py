@@ -8,9 +8,9 @@ from reportlab.lib.pdfencrypt import StandardEncryption
 from billsift.errors import PasswordError, UnreadableError
 from billsift.options import Options
 from billsift.reading import cache
-from billsift.reading.formats import looks_like_document
 from billsift.reading.reader import read_document
 from billsift.reading.render import render_page
+from billsift.reading.selection import looks_like_document
 
 CII = b'<?xml version="1.0"?><rsm:CrossIndustryInvoice xmlns:rsm="urn:un:unece:uncefact"/>'
 UBL = '<Invoice xmlns="urn:oasis:names:specification:ubl:schema:xsd:Invoice-2"/>'
@@ -75,8 +75,8 @@ def test_bare_xml(data):
     ("build", "cause"),
     [
         (lambda: b"", "empty"),
-        (lambda: b"Dear Sir", "not a PDF"),
-        (lambda: b"<html>Please log in</html>", "not a PDF"),
+        (lambda: b"ID3\0\0", "not a PDF"),
+        (lambda: b"<project/>", "not a PDF"),
         (lambda: pdf(invoice)[:400], "damaged or cut short"),
         (lambda: saved(picture())[:3000], "damaged or cut short"),
         (lambda: saved(picture(), "JPEG")[:3000], "damaged or cut short"),
@@ -103,11 +103,12 @@ def test_rendering_a_page_that_is_not_there(number):
         ("empty.PDF", b"", True),
         ("login-page.pdf", b"<html>", True),
         ("invoice.xml", CII, True),
-        ("pom.xml", b"<project/>", False),
+        ("logo.svg", b"<svg/>", False),
         ("labels.jsonl", b'{"file": "a.pdf"}', False),
         ("notes.md", b"A PDF starts with %PDF-1.4", False),
         ("._a.pdf", b"\0\5\x16\7", False),
-        ("letter.docx", b"PK\3\4", False),
+        ("letter.docx", b"PK\3\4", True),
+        ("library.jar", b"PK\3\4", False),
     ],
 )
 def test_which_files_of_a_folder_are_documents(name, head, expected):

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from billsift.batch.executor import Executor
     from billsift.batch.job import Job
     from billsift.batch.journal import Journal
-    from billsift.batch.sources import Source
+    from billsift.batch.sources import Skip, Source
     from billsift.cli.output import Output
     from billsift.invoice import Invoice
 
@@ -41,8 +41,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from billsift.batch.job import Job
+    from billsift.batch.skipped import SkipReport
     from billsift.batch.sources import check_exists, find_sources
     from billsift.cli.output import Output
+    from billsift.reading.formats import readable_formats
 
     job = Job.checked(reading_options(args), args.model)
     for name in args.paths:
@@ -51,12 +53,13 @@ def run(args: argparse.Namespace) -> int:
     output = Output.checked(
         args.output, args.format, args.resume, filter(None, [*args.paths, args.model, args.vendors, args.settings])
     )
-    sources = find_sources(sys.stdin.buffer if name == "-" else name for name in args.paths)
-    first = list(islice(sources, args.workers or default_workers()))
-    if not first:
-        raise UsageError(f"there is no PDF, image, e-invoice, e-mail or zip file in {', '.join(args.paths)}")
-    with _executor(args, len(first)) as executor:
-        counts = _extract(args, executor, job, chain(first, sources), output)
+    with closing(SkipReport()) as skipped:
+        sources = find_sources((sys.stdin.buffer if name == "-" else name for name in args.paths), skipped.add)
+        first = list(islice(sources, args.workers or default_workers()))
+        if not first:
+            raise UsageError(f"there is no {readable_formats()} in {', '.join(args.paths)}")
+        with _executor(args, len(first)) as executor:
+            counts = _extract(args, executor, job, chain(first, sources), output, skipped.add)
     if counts["error"] or sys.stderr.isatty():
         summary = f"{counts['ok']} ok, {counts['review']} to review, {counts['error']} unreadable"
         print(f"{summary}; written to {output.path}" if output.path else summary, file=sys.stderr)
@@ -78,7 +81,12 @@ def _executor(args: argparse.Namespace, workers: int) -> "Executor":
 
 
 def _extract(
-    args: argparse.Namespace, executor: "Executor", job: "Job", sources: Iterable["Source"], output: "Output"
+    args: argparse.Namespace,
+    executor: "Executor",
+    job: "Job",
+    sources: Iterable["Source"],
+    output: "Output",
+    skip: "Skip",
 ) -> Counter[str]:
     shared = job.on(executor)
     ready = [executor.submit(shared.warm_up) for _ in range(executor.workers)]
@@ -91,7 +99,7 @@ def _extract(
     ready[0].result()  # a bad model must be refused before the output is touched
     counts: Counter[str] = Counter()
     with output.journal(job) as journal, _hint_to_resume(journal):
-        batch = run_batch(executor, shared.run, sources, journal)
+        batch = run_batch(executor, shared.run, sources, journal, skip)
         with closing(_reported(batch, args.paths, output)) as results:
             if journal and journal.known:
                 print(f"Resuming: {journal.known} files are already read.", file=sys.stderr)

@@ -10,7 +10,7 @@ import pypdfium2 as pdfium
 from billsift.document import Document, Page
 from billsift.geometry import Box, Transform
 from billsift.options import Options
-from billsift.reading import limits
+from billsift.reading import limits, progress
 from billsift.reading.pdf.annotations import LoadedPage, load_page
 from billsift.reading.pdf.contents import Contents
 from billsift.reading.pdf.file import embedded_einvoice, open_pdf
@@ -31,6 +31,7 @@ from billsift.reading.words import in_reading_order
 def read_pdf(data: bytes, options: Options) -> Document:
     """Read each page from its text layer and pictures or, where the text layer is of no use, wholly by OCR."""
     with open_pdf(data, options.password) as pdf:
+        progress.reached(len(pdf))
         xml = None if options.ignore_xml else embedded_einvoice(pdf)
         read = list(read_text_pages(pdf, data, options.ocr))
     pages = tuple(
