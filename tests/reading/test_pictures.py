@@ -2,6 +2,7 @@
 
 import json
 import re
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -81,6 +82,19 @@ def test_a_logo_is_read():
     assert (page.source, pictured(page), texts(page)[2:]) == ("text", ["Harbour", "Tools"], " ".join(BODY).split())
     assert 0.8 < page.words[0].confidence < 1
     assert page.words[0][1:5] == pytest.approx((64, 40, 140, 64), abs=5)
+
+
+def test_another_thread_reads_a_pdf_while_a_picture_is_read(monkeypatch):
+    plain, read_meanwhile = pdf(invoice), []
+    with ThreadPoolExecutor(1) as other:
+
+        def read_picture(*_):
+            read_meanwhile.append(texts(other.submit(page_of, plain).result(timeout=20)))
+            return (), ()
+
+        monkeypatch.setattr(scans, "read_picture", read_picture)
+        page = page_of(pdf(logo(), size=A4))
+    assert (read_meanwhile, texts(page)) == ([WORDS], " ".join(BODY).split())
 
 
 def test_a_logo_that_recurs_is_read_once(monkeypatch):

@@ -63,4 +63,4 @@ PIECES = [
 def test_damaged_files_are_left_to_pdfium(pieces):
     streams = Streams(b"".join(pieces))
     streams.check_size()
-    assert not streams.may_have_layers()
+    assert not any(streams.effects())

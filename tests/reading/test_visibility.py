@@ -145,8 +145,63 @@ def test_layers(content, state, expected):
     assert texts(page) == ["Total", *expected]
 
 
+def blended(content, state, mask=b""):
+    """The page, where /E is the graphics state, /X a form with the old figure, and object 6 the mask."""
+    group = b"/BBox[0 0 320 240]/Group<</S/Transparency/CS/DeviceGray>>"
+    resources = b"/XObject<</X 5 0 R>>/ExtGState<</E<<%s>>>>" % state
+    return page_of(handmade(CAPTION + content, form(OLD, group), form(mask, group), resources=resources))
+
+
+BY_LIGHT = b"/SMask<</S/Luminosity/G 6 0 R>>"
+BY_ALPHA = b"/SMask<</S/Alpha/G 6 0 R>>"
+
+
+@pytest.mark.parametrize("content", [OLD, b"/X Do"], ids=["text", "form"])
+@pytest.mark.parametrize(
+    ("state", "mask", "expected"),
+    [
+        (BY_LIGHT, BOX + b"f", []),
+        (BY_LIGHT, COVER, ["1,195.00"]),
+        (BY_ALPHA, b"0 0 9 9 re f", []),
+        (BY_ALPHA, BOX + b"f", ["1,195.00"]),
+        (b"/BM/Screen", b"", []),
+        (b"/BM[/Difference]", b"", []),
+        (b"/BM/Multiply", b"", ["1,195.00"]),
+    ],
+)
+def test_masks_and_blend_modes(content, state, mask, expected):
+    assert texts(blended(COVER + b"/E gs " + content, state, mask)) == ["Total", *expected]
+
+
+def test_white_text_on_a_band_that_is_masked_away():
+    assert texts(blended(b"q /E gs" + BOX + b"f Q 1 g" + OLD, BY_LIGHT)) == ["Total"]
+
+
+def test_text_that_shows_as_the_mask_of_a_fill():
+    page = blended(b"q /E gs 0 0 1 rg" + BOX + b"f Q 3 Tr" + OLD, BY_ALPHA, OLD)
+    assert texts(page) == ["Total", "1,195.00"]
+
+
+def test_text_that_shows_as_the_clip_of_a_shading():
+    assert texts(drawn(b"7 Tr" + OLD + b"/S sh")) == ["Total", "1,195.00"]
+
+
+def test_an_annotated_page_keeps_its_layers_and_what_it_inherits():
+    resources = HELVETICA + b"/Properties<</L 5 0 R>>/XObject<</X 6 0 R>>"
+    data = handmade(
+        b"/X Do /OC /L BDC" + shown("Draft", 20, 150) + b"EMC" + OLD,
+        b"<</Type/OCG/Name(old)>>",
+        form(CAPTION),
+        form(COVER + NEW, b"/BBox[95 95 165 113]"),
+        tree=b"/MediaBox[0 0 320 240]/Resources<<%s>>" % resources,
+        page=annotation(b"FreeText", b"/AP<</N 7 0 R>>"),
+        catalog=b"/OCProperties<</OCGs[5 0 R]/D<</OFF[5 0 R]>>>>",
+    )
+    assert texts(page_of(data)) == ["Total", "1,095.00"]
+
+
 @pytest.mark.parametrize("subtype", [b"FreeText", b"Stamp", b"Widget"])
-@pytest.mark.parametrize(("flags", "expected"), [(4, "1,095.00"), (2, "1,195.00"), (32, "1,195.00")])
+@pytest.mark.parametrize(("flags", "expected"), [(4, "1,095.00"), (1, "1,195.00"), (2, "1,195.00"), (32, "1,195.00")])
 def test_a_correction_by_annotation(subtype, flags, expected):
     appearance = form(COVER + NEW, b"/BBox[95 95 165 113]")
     page = drawn(OLD, appearance, page=annotation(subtype, b"/F %d/AP<</N 5 0 R>>" % flags))
@@ -175,8 +230,13 @@ def test_markup(subtype, entries, expected):
     assert texts(drawn(OLD, page=annotation(subtype, entries, b"98 98 150 110"))) == ["Total", *expected]
 
 
-def test_a_struck_out_value_is_an_aside():
-    page = drawn(OLD + b"99 104 m 148 104 l S" + shown("1,095.00", 170))
+def test_crosses_that_lie_on_nothing_are_text():
+    assert texts(drawn(shown("XXXX XXXX 4417"))) == ["Total", "XXXX", "XXXX", "4417"]
+
+
+@pytest.mark.parametrize("strike", [b"99 104 m 148 104 l S", shown("X" * 6), shown("/" * 14)], ids=["line", "X", "/"])
+def test_a_struck_out_value_is_an_aside(strike):
+    page = drawn(OLD + strike + shown("1,095.00", 170))
     assert texts(page) == ["Total", "1,095.00"]
     assert [(aside.text, aside.kind) for aside in page.asides] == [("1,195.00", "struck")]
 

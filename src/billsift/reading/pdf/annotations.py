@@ -22,7 +22,7 @@ _IGNORED = frozenset(
     }
 )
 _STAMPS = (raw.FPDF_ANNOT_STAMP, raw.FPDF_ANNOT_WATERMARK)
-_NOT_SHOWN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
+_NOT_SHOWN = raw.FPDF_ANNOT_FLAG_INVISIBLE | raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
 
 Rectangle = tuple[float, float, float, float]  # left, bottom, right and top in PDF space
 
@@ -44,22 +44,13 @@ class LoadedPage(NamedTuple):
 
 
 @contextmanager
-def load_page(pdf: pdfium.PdfDocument, number: int, *, has_layers: bool) -> Iterator[LoadedPage]:
+def load_page(pdf: pdfium.PdfDocument, number: int) -> Iterator[LoadedPage]:
     """The page, counted from 1. This changes the open document, so load each page only once."""
     with closing(pdf[number - 1]) as page:
         stamps = _prepare_annotations(page)
-        if stamps is None:
-            yield LoadedPage(page, [])
-            return
-    with closing(pdfium.PdfDocument.new()) as copy:
-        # Flattening drops the fonts and pictures that a page inherits, and a copy has its own. But it has no layers.
-        source, index = (pdf, number - 1) if has_layers else (copy, 0)
-        if not has_layers:
-            copy.import_pages(pdf, [number - 1])
-        with closing(source[index]) as page:
-            _flatten(page)
-        with closing(source[index]) as page:
-            yield LoadedPage(page, stamps)
+        if stamps is not None:
+            _add_annotations(pdf, number, page)
+        yield LoadedPage(page, stamps or [])
 
 
 def _prepare_annotations(page: pdfium.PdfPage) -> list[Rectangle] | None:
@@ -69,7 +60,7 @@ def _prepare_annotations(page: pdfium.PdfPage) -> list[Rectangle] | None:
     for index in range(count):
         with _annotation(page, index) as annotation:
             subtype = raw.FPDFAnnot_GetSubtype(annotation)
-            if subtype in _IGNORED or raw.FPDFAnnot_GetFlags(annotation) & _NOT_SHOWN:
+            if not annotation or subtype in _IGNORED or raw.FPDFAnnot_GetFlags(annotation) & _NOT_SHOWN:
                 unwanted.append(index)
             elif subtype in _STAMPS:
                 stamps.append(_rectangle(annotation))
@@ -84,12 +75,22 @@ def _prepare_annotations(page: pdfium.PdfPage) -> list[Rectangle] | None:
     return stamps
 
 
-def _flatten(page: pdfium.PdfPage) -> None:
+def _add_annotations(pdf: pdfium.PdfDocument, number: int, page: pdfium.PdfPage) -> None:
+    """Put the annotations on the loaded page as one form, its last object.
+
+    Flattening makes that form, but a page that is loaded after it has lost the fonts and pictures that it inherits.
+    So only the form is taken from there.
+    """
     # Flattening knows nothing of inherited boxes, and would cut the page to US Letter.
     box = page.get_bbox()
     page.set_mediabox(*box)
     page.set_cropbox(*box)
-    raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)
+    if raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY) != raw.FLATTEN_SUCCESS:
+        return
+    with closing(pdf[number - 1]) as flattened:
+        last = raw.FPDFPage_GetObject(flattened, raw.FPDFPage_CountObjects(flattened) - 1)
+        if raw.FPDFPageObj_GetType(last) == raw.FPDF_PAGEOBJ_FORM and raw.FPDFPage_RemoveObject(flattened, last):
+            raw.FPDFPage_InsertObject(page, last)
 
 
 @contextmanager

@@ -26,6 +26,7 @@ class Form(NamedTuple):
 
     to_page: np.ndarray  # 3 x 3, for row vectors
     may_hide: bool  # whether it is clipped or faded as a whole
+    is_transparent: bool  # whether it is faded, masked or blended as a whole, or is a group that can be
     place: int  # among the page's own objects, of the outermost form around it; -1 for the page
 
 
@@ -41,10 +42,11 @@ class Shapes(NamedTuple):
 class Contents:
     """The objects of a page. `texts`, `paths` and `images` are indices into `handles` and the arrays beside it."""
 
-    def __init__(self, page: pdfium.PdfPage) -> None:
+    def __init__(self, page: pdfium.PdfPage, *, may_blend: bool = False) -> None:
+        self._may_blend = may_blend
         self.count = raw.FPDFPage_CountObjects(page)  # of the page's own objects
         self.handles: list[Handle] = []
-        self.forms = [Form(_IDENTITY, False, -1)]
+        self.forms = [Form(_IDENTITY, may_hide=False, is_transparent=False, place=-1)]
         self._parts: list[tuple[np.ndarray, np.ndarray, np.ndarray]] = []
         self._met = 0
         self._add(self._listed(calls.page_object, page.raw, self.count), 0)
@@ -76,6 +78,15 @@ class Contents:
         handles = self.pick(indices)
         filled, stroked = fetch(calls.draw_mode, handles, 2, dtype=np.int32, apart=True).T > 0
         return Shapes(indices, filled, stroked, integers(calls.count_segments, handles))
+
+    @cached_property
+    def blended(self) -> np.ndarray | None:
+        """For each object, whether a mask, a blend mode or a faded form may change its colour. None if none may."""
+        in_form = [form.is_transparent for form in self.forms]
+        if not self._may_blend and not any(in_form):
+            return None
+        blended: np.ndarray = np.array(in_form)[self.form_of]
+        return blended | (integers(calls.has_transparency, self.handles) > 0) if self._may_blend else blended
 
     def switch(self, indices: np.ndarray, *, on: bool) -> None:
         """Objects that are switched off are neither rendered nor part of the text layer. The file is not changed."""
@@ -110,14 +121,16 @@ class Contents:
     def _add_form(self, handle: Handle, outer: Form, place: int) -> None:
         alpha = fetch(calls.fill_colour, [handle], 4, dtype=np.uint32, apart=True)[0, 3]
         may_hide = outer.may_hide or alpha < 255 or calls.count_clips(calls.clip_path(handle)) > 0
-        self.forms.append(Form(_matrix(handle) @ outer.to_page, may_hide, place if outer.place < 0 else outer.place))
+        is_transparent = outer.is_transparent or alpha < 255 or (self._may_blend and calls.has_transparency(handle) > 0)
+        place = place if outer.place < 0 else outer.place
+        self.forms.append(Form(_matrix(handle) @ outer.to_page, may_hide, is_transparent, place))
         self._add(self._listed(calls.form_object, handle, calls.count_form_objects(handle)), len(self.forms) - 1)
 
     def _measure_images(self, page_area: float) -> None:
         handles = self.pick(self.images)
         self.image_pixels = pixels = fetch(calls.pixel_size, handles, 2, dtype=np.uint32, apart=True).prod(1)
         a, b, c, d = fetch(calls.object_matrix, handles, 4).T
-        zooms = np.array([m[0, 0] * m[1, 1] - m[0, 1] * m[1, 0] for m, _, _ in self.forms])
+        zooms = np.array([m[0, 0] * m[1, 1] - m[0, 1] * m[1, 0] for m, *_ in self.forms])
         shares = np.abs((a * d - b * c) * zooms[self.form_of[self.images]]) / page_area * (pixels > _FEWEST_PIXELS)
         self.largest_image, self.image_share = int(pixels.max()), float(shares.sum())
         for at in (shares > 0.04).nonzero()[0]:

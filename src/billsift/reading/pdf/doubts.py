@@ -43,6 +43,8 @@ def against_paint(contents: Contents, texts: np.ndarray, handles: list[Handle]) 
     colours = fetch(calls.fill_colour, handles, 4, dtype=np.uint32, apart=True)
     is_pale = strongest(255 - colours) * colours[:, 3] < 255 * _CLEAR_CONTRAST  # too pale for bare paper
     fills, others = contents.shapes.indices[contents.shapes.filled], _other_paints(contents)
+    if (blended := contents.blended) is not None:
+        fills, others = fills[~blended[fills]], np.concatenate([others, fills[blended[fills]]])
     paints = np.concatenate([fills, others])
     if not len(paints):
         return is_pale, texts[:0]

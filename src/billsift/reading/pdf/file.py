@@ -33,6 +33,16 @@ def open_pdf(data: bytes, password: str | None) -> Iterator[pdfium.PdfDocument]:
             pdf.close()
 
 
+@contextmanager
+def pdfium_released() -> Iterator[None]:
+    """Within `open_pdf`, let other threads use PDFium during long work that does not need it, such as OCR."""
+    _PDFIUM.release()
+    try:
+        yield
+    finally:
+        _PDFIUM.acquire()
+
+
 def _load(data: bytes, password: str | None) -> pdfium.PdfDocument:
     # A password given for a batch must not lock out the files that need none.
     for attempt in dict.fromkeys((None, password)):

@@ -8,6 +8,7 @@ import numpy as np
 
 from billsift.document import Word
 from billsift.geometry import Box
+from billsift.reading.pdf.file import pdfium_released
 from billsift.reading.pdf.frame import Frame
 from billsift.reading.pdf.text_layer import LOST, TextLayer
 from billsift.reading.words import clean
@@ -47,14 +48,19 @@ def _is_text(glyph: Word) -> bool:
 
 
 def _read(word: Word, frame: Frame, engine: str) -> Word:
-    """The first reading that agrees with the characters that are known."""
-    from billsift.reading.ocr.scans import readings_of
-
     height = word.bottom - word.top
     scale = min(_LINE_PIXELS / height, 100 * _LINE_PIXELS / max(word.right - word.left, 1))
     area = frame.around(np.array([word[1:5]]), height / 2)
     box = Box(*((np.array(word[1:5]) - area[:2] * 2) * scale).tolist())
     pixels = frame.render(area, scale).mean(2).astype(np.uint8)
+    with pdfium_released():
+        return _best_reading(word, pixels, box, engine)
+
+
+def _best_reading(word: Word, pixels: np.ndarray, box: Box, engine: str) -> Word:
+    """The first reading that agrees with the characters that are known."""
+    from billsift.reading.ocr.scans import readings_of
+
     # A glyph may be a ligature of up to three letters.
     known = re.compile(re.sub(f"{LOST}+", lambda run: f".{{{len(run[0])},{3 * len(run[0])}}}", re.escape(word.text)))
     readings = []

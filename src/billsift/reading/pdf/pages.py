@@ -19,7 +19,7 @@ from billsift.reading.pdf.lost_glyphs import read_damaged_words
 from billsift.reading.pdf.picture_regions import find_regions
 from billsift.reading.pdf.pictures import read_region
 from billsift.reading.pdf.rules import with_rules
-from billsift.reading.pdf.streams import Streams
+from billsift.reading.pdf.streams import Effects, Streams
 from billsift.reading.pdf.text_layer import read_text_layer
 from billsift.reading.pdf.triage import needs_ocr
 from billsift.reading.pdf.visibility import hide_unseen_text
@@ -43,28 +43,28 @@ def read_text_pages(pdf: pdfium.PdfDocument, data: bytes, engine: str) -> Iterat
     """Each page as its text layer gives it, and whether the whole of it needs OCR instead."""
     streams = Streams(data)
     streams.check_size()
-    has_layers = streams.may_have_layers()
+    effects = streams.effects()
     skipped_logos: set[Box] = set()
     for number in range(1, len(pdf) + 1):
-        with load_page(pdf, number, has_layers=has_layers) as loaded:
-            read = _read_page(loaded, number, engine, skipped_logos, has_layers=has_layers)
+        with load_page(pdf, number) as loaded:
+            read = _read_page(loaded, number, engine, skipped_logos, effects)
         yield read
 
 
 def _read_page(
-    loaded: LoadedPage, number: int, engine: str, skipped_logos: set[Box], *, has_layers: bool
+    loaded: LoadedPage, number: int, engine: str, skipped_logos: set[Box], effects: Effects
 ) -> tuple[Page, bool]:
-    contents = Contents(loaded.page)
+    contents = Contents(loaded.page, may_blend=effects.blending)
     if contents.largest_image > limits.MAX_PIXELS:  # the text around such a picture can still be read
         contents.switch(contents.images[contents.image_pixels > limits.MAX_PIXELS], on=False)
-    visibility = hide_unseen_text(loaded.page, contents, has_layers=has_layers)
+    visibility = hide_unseen_text(loaded.page, contents, has_layers=effects.layers)
     stamped = loaded.stamped(contents)
     layer = read_text_layer(loaded.page, number, visibility, _stamp_texts(contents, stamped, visibility.gaps))
     if needs_ocr(layer, contents, len(visibility.hidden)):
         return layer.page, True
     page = layer.page
     words, asides = read_damaged_words(layer, engine), list(page.asides)
-    if regions := find_regions(page, contents, layer.frame, visibility.gaps, stamped, skipped_logos):
+    if regions := find_regions(page, contents, layer.frame, visibility, stamped, skipped_logos):
         with contents.without(contents.texts):
             for region in regions:
                 reading = read_region(region, page, layer.frame, engine)

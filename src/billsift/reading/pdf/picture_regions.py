@@ -12,6 +12,7 @@ from billsift.document import Page
 from billsift.geometry import Box
 from billsift.reading.pdf.contents import Contents
 from billsift.reading.pdf.frame import Frame, overlaps
+from billsift.reading.pdf.visibility import Visibility
 from billsift.reading.words import lines_of
 from billsift.values.names import is_legal_form
 from billsift.values.text import letters
@@ -43,22 +44,23 @@ class Region(NamedTuple):
 
 
 def find_regions(
-    page: Page, contents: Contents, frame: Frame, gaps: list[np.ndarray], stamped: np.ndarray, skipped: set[Box]
+    page: Page, contents: Contents, frame: Frame, visibility: Visibility, stamped: np.ndarray, skipped: set[Box]
 ) -> list[Region]:
-    """`gaps` are where text is hidden. `skipped` gathers a file's needless logos, which its later pages repeat."""
-    shapes = contents.shapes
-    if not len(contents.images) and shapes.segments.max(initial=0) < _GLYPH_SEGMENTS:
+    """`skipped` gathers a file's needless logos, which its later pages repeat."""
+    shapes, gaps, stencils = contents.shapes, visibility.gaps, visibility.stencils
+    images = contents.images[contents.image_pixels >= 16] if len(contents.images) else contents.images
+    has_pictures = len(images) or stencils
+    if not has_pictures and max(shapes.segments.tolist(), default=0) < _GLYPH_SEGMENTS:
         return []
     is_glyph = shapes.filled & (shapes.segments >= _GLYPH_SEGMENTS)
     segments = shapes.segments[is_glyph]
-    if not len(contents.images) and segments.sum() < (1 if gaps else _WORD_SEGMENTS):
+    if not has_pictures and segments.sum() < (1 if gaps else _WORD_SEGMENTS):
         return []
     glyphs = shapes.indices[is_glyph]
     sides = contents.sides[glyphs]
     dense = segments * contents.thickness[glyphs] >= _SEGMENTS_A_SQUARE * np.maximum(sides[:, 0], sides[:, 1]) / 2
-    images = contents.images[contents.image_pixels >= 16]
-    pieces = np.concatenate([images, glyphs[dense]])[:_MOST_PIECES]
-    weights = np.concatenate([np.full(len(images), _WORD_SEGMENTS), segments[dense]])
+    pieces = np.concatenate([images, np.array(stencils, int), glyphs[dense]])[:_MOST_PIECES]
+    weights = np.concatenate([np.full(len(images) + len(stencils), _WORD_SEGMENTS), segments[dense]])
     boxes = frame.upright(contents.boxes[pieces])
     hidden = frame.upright(np.array(gaps).reshape(-1, 4))
     regions = []

@@ -8,6 +8,7 @@ import numpy as np
 
 from billsift.document import Aside, Page, Word
 from billsift.geometry import Box, union
+from billsift.reading.pdf.file import pdfium_released
 from billsift.reading.pdf.frame import Frame, overlaps, strongest
 from billsift.reading.pdf.picture_regions import Region
 from billsift.reading.words import aside_kind, lines_of
@@ -28,7 +29,8 @@ class Reading(NamedTuple):
     asides: Sequence[Aside] = ()
 
 
-_REMEMBERED: dict[tuple[object, ...], Reading] = {}  # in pixels, by a digest of them; the oldest first
+# In pixels, by a digest of them, the oldest first. The lock of `open_pdf` guards it.
+_REMEMBERED: dict[tuple[object, ...], Reading] = {}
 
 
 def read_region(region: Region, page: Page, frame: Frame, engine: str) -> Reading:
@@ -93,7 +95,10 @@ def _remembered_reading(colours: np.ndarray, line_height: int, engine: str, *, i
     """Read the pixels, unless the same were read before: a letterhead recurs on every page and invoice of a vendor."""
     grey = (colours[..., 0] // 8 + colours[..., 1] // 2 + colours[..., 2] // 4 + colours[..., 2] // 8).astype(np.uint8)
     key = (hashlib.sha256(grey).digest(), grey.shape, line_height, engine, is_large)
-    reading = _REMEMBERED.pop(key, None) or _read(grey, line_height, engine, is_large=is_large)
+    reading = _REMEMBERED.pop(key, None)
+    if reading is None:
+        with pdfium_released():
+            reading = _read(grey, line_height, engine, is_large=is_large)
     _REMEMBERED[key] = reading
     if len(_REMEMBERED) > _MOST_REMEMBERED:
         del _REMEMBERED[next(iter(_REMEMBERED))]

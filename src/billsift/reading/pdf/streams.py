@@ -27,6 +27,7 @@ _CALL = re.compile(rb"/([^\s/<>\[\]()]{1,127})\s+Do\b")
 _REFERENCE = re.compile(rb"/([^\s/<>\[\]()]{1,127})\s+(\d{1,10})\s+\d+\s+R\b")
 _CONTENTS = re.compile(rb"/Contents\s*\[([\d\sR]*)\]")
 _PART = re.compile(rb"(\d{1,10})\s+\d+\s+R")
+_BLENDING = re.compile(rb"/(?:BM\b(?!\s*/(?:Normal|Compatible))|Luminosity|Alpha\b)")
 _STEP_BYTES = 5  # the shortest step
 _GLANCE_BYTES = 16
 _STEPS = (b" re ", b" l ", b" c ", b" m ", b"Tj ", b"TJ ", b" Do ", b" sh ")
@@ -35,6 +36,13 @@ _DICTIONARY_BYTES = 20_000  # how far before its stream a dictionary may begin
 _HARMLESS_BYTES = 20_000  # so few cannot unpack to more than PDFium reads in a moment
 _MOST_UNPACKED_BYTES = 1_000_000_000  # in one file; the rest goes uncounted
 _DEEPEST_FORM = 40  # as in PDFium
+
+
+class Effects(NamedTuple):
+    """What a file may use to change the look of objects. Only rendering tells what is then shown."""
+
+    layers: bool  # optional content
+    blending: bool  # soft masks and blend modes
 
 
 class _Stream(NamedTuple):
@@ -54,10 +62,15 @@ class Streams:
             elif not _NOT_DRAWING.search(stream.dictionary) or _FORM.search(stream.dictionary):
                 self._drawings.append(stream)
 
-    def may_have_layers(self) -> bool:
-        """Whether the file may have optional content, of which only rendering tells what is shown."""
-        plain, *packed = self._dictionaries()
-        return b"/OCProperties" in plain or any(not part or b"/OCProperties" in part for part in packed)
+    def effects(self) -> Effects:
+        """An object stream that cannot be unpacked may hold any effect."""
+        layers = blending = False
+        for at, part in enumerate(self._dictionaries()):
+            if at and not part:
+                return Effects(layers=True, blending=True)
+            layers = layers or b"/OCProperties" in part
+            blending = blending or bool(_BLENDING.search(part))
+        return Effects(layers, blending)
 
     def check_size(self) -> None:
         """Raise a LimitError if some page has too many drawing instructions."""

@@ -17,6 +17,7 @@ from billsift.document import Page, Word
 from billsift.reading import limits
 from billsift.reading.pdf import calls
 from billsift.reading.pdf.calls import Handle, fetch
+from billsift.reading.pdf.crossed_out import has_crosses, without_crossed_out
 from billsift.reading.pdf.frame import Frame
 from billsift.reading.pdf.text_asides import asides_of
 from billsift.reading.pdf.visibility import Visibility
@@ -115,6 +116,8 @@ def _read(page: pdfium.PdfPage, handle: Handle, number: int, visibility: Visibil
     # A lone unknown glyph is an icon or a bullet; several in a word are text that is lost.
     lost = sum(count for word in damaged if (count := word.text.count(LOST)) > 1)
     read = Page(number, width, height, tuple(ordered), "text", frame.to_view, asides)
+    if has_crosses(text):
+        read = without_crossed_out(read)
     return TextLayer(read, frame, damaged, lost / len(inked))
 
 

@@ -15,7 +15,7 @@ import pypdfium2.raw as raw
 
 from billsift.geometry import Box
 from billsift.reading.pdf import calls
-from billsift.reading.pdf.calls import Handle, fetch
+from billsift.reading.pdf.calls import Handle, fetch, integers
 from billsift.reading.pdf.contents import Contents
 from billsift.reading.pdf.doubts import against_paint, clipped_texts
 from billsift.reading.pdf.frame import Frame, overlaps, strongest
@@ -25,6 +25,7 @@ _LEAST_INK = 0.15  # of a glyph's box
 _SCALE = 1.5  # pixels to the point
 _MOST_PIXELS = 3_000_000
 _MOST_PASSES = 6
+_MOST_PAIRS = 1_000_000  # of hidden texts and masked fills
 _FAR_AWAY = 1e6
 _FILLED_MODES = (raw.FPDF_TEXTRENDERMODE_FILL, raw.FPDF_TEXTRENDERMODE_FILL_STROKE)
 _UNPAINTED_MODES = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
@@ -51,6 +52,7 @@ class _Ink(NamedTuple):
 @dataclass(slots=True)
 class Visibility:
     hidden: list[int] = field(default_factory=list)  # the text objects of which nothing shows
+    stencils: list[int] = field(default_factory=list)  # those of them whose letters other paint may show
     gaps: list[np.ndarray] = field(default_factory=list)  # boxes in PDF space, of all the text that does not show
     inks: list[_Ink] = field(default_factory=list)  # of the objects that may show only in part
     clipped: set[int] = field(default_factory=set)  # the addresses of the text objects that a clip may cut
@@ -92,6 +94,8 @@ def hide_unseen_text(page: pdfium.PdfPage, contents: Contents, *, has_layers: bo
         visibility.clipped = {handles[at].value or 0 for at in clipped}
     if len(contents.forms) > 1:
         in_doubt |= np.array([form.may_hide for form in contents.forms])[contents.form_of[texts]]
+    if contents.blended is not None:
+        in_doubt |= contents.blended[texts]
     if has_layers:
         in_doubt[:] = True
     if any(modes):
@@ -101,11 +105,26 @@ def hide_unseen_text(page: pdfium.PdfPage, contents: Contents, *, has_layers: bo
     if in_doubt.any():
         _render_in_doubt(Frame(page), contents, texts[in_doubt], set(covered.tolist()), visibility)
     if visibility.hidden:
+        visibility.stencils = _stencils(contents, np.array(visibility.hidden))
         contents.switch(np.array(visibility.hidden), on=False)
         for index in visibility.hidden:  # even when switched off, a text makes the same text on top of it a repeat
             calls.move(contents.handles[index], 1, 0, 0, 1, _FAR_AWAY, _FAR_AWAY)
         visibility.gaps += list(contents.boxes[visibility.hidden])
     return visibility
+
+
+def _stencils(contents: Contents, hidden: np.ndarray) -> list[int]:
+    """The hidden texts that serve as a clip, or have no ink and lie on a masked fill. So text is given a gradient."""
+    handles = contents.pick(hidden)
+    modes = integers(calls.render_mode, handles)
+    is_stencil = modes == raw.FPDF_TEXTRENDERMODE_CLIP
+    if contents.blended is not None:
+        fills = contents.shapes.indices[contents.shapes.filled]
+        masked = fills[contents.blended[fills]][: _MOST_PAIRS // len(hidden)]
+        alphas = fetch(calls.fill_colour, handles, 4, dtype=np.uint32, apart=True)[:, 3]
+        is_on_one = (np.minimum(*overlaps(contents.boxes[hidden], contents.boxes[masked])) > 0).any(1)
+        is_stencil |= is_on_one & ((alphas == 0) | (modes == raw.FPDF_TEXTRENDERMODE_INVISIBLE))
+    return list(hidden[is_stencil].tolist())
 
 
 def _render_in_doubt(
