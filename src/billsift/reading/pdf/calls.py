@@ -17,7 +17,10 @@ import pypdfium2.raw as raw
 _ROWS = 8192
 _ROW_BYTES = 32  # the largest answer is a box of four doubles
 _SCRATCH = (ctypes.c_char * (_ROWS * _ROW_BYTES))()
-_BYTES = np.frombuffer(memoryview(_SCRATCH), np.uint8).reshape(_ROWS, _ROW_BYTES)
+_TABLES: dict[type, np.ndarray] = {
+    dtype: np.frombuffer(memoryview(_SCRATCH), dtype).reshape(_ROWS, -1)
+    for dtype in (np.float32, np.float64, np.int32, np.uint32)
+}
 # Pointers into each row, by the size and count of the numbers. They are kept, as making one costs as much as a call.
 _POINTERS: defaultdict[tuple[int, int], list[list[Any]]] = defaultdict(list)
 
@@ -96,7 +99,8 @@ def fetch(
     The function takes the `owner` first, if there is one. With `apart` it takes a pointer for each number, and
     otherwise one pointer to all of them.
     """
-    size, count = np.dtype(dtype).itemsize, len(items)
+    table, count = _TABLES[dtype], len(items)
+    size = table.itemsize
     if count > _ROWS:
         parts = (items[start : start + _ROWS] for start in range(0, count, _ROWS))
         return np.concatenate([fetch(function, part, columns, owner=owner, dtype=dtype, apart=apart) for part in parts])
@@ -105,9 +109,9 @@ def fetch(
         starts = range(0, size * columns if apart else 1, size)
         end = min(2 * count, _ROWS) * _ROW_BYTES
         pointers[:] = [list(map(ctypes.byref, repeat(_SCRATCH), range(start, end, _ROW_BYTES))) for start in starts]
-    _BYTES[:count] = 0
+    table[:count].fill(0)
     deque(map(function, items, *pointers) if owner is None else map(function, repeat(owner), items, *pointers), 0)
-    rows = _BYTES.view(dtype)[:count, :columns].astype(float)
-    return (
-        rows if dtype in (np.uint32, np.int32) or math.isfinite(rows.sum()) else np.nan_to_num(rows, posinf=0, neginf=0)
-    )
+    rows = table[:count, :columns].astype(float)
+    if dtype in (np.uint32, np.int32) or math.isfinite(np.add.reduce(rows, None)):
+        return rows
+    return np.nan_to_num(rows, posinf=0, neginf=0)

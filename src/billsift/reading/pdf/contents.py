@@ -51,7 +51,8 @@ class Contents:
         self._met = 0
         self._add(self._listed(calls.page_object, page.raw, self.count), 0)
         # Boxes are left, bottom, right and top in the page's PDF space.
-        self.kinds, self.boxes, self.form_of = map(np.concatenate, zip(*self._parts, strict=True))
+        parts = self._parts
+        self.kinds, self.boxes, self.form_of = map(np.concatenate, zip(*parts, strict=True)) if parts[1:] else parts[0]
         self.sides = self.boxes[:, 2:] - self.boxes[:, :2]
         self.thickness = np.minimum(self.sides[:, 0], self.sides[:, 1])
         self.texts = (self.kinds == raw.FPDF_PAGEOBJ_TEXT).nonzero()[0]

@@ -52,9 +52,9 @@ def against_paint(contents: Contents, texts: np.ndarray, handles: list[Handle]) 
         return np.ones(len(texts), bool), texts
 
     # From here on, arrays have an entry for each pair of a text and a paint that overlap.
-    across, down = overlaps(contents.boxes[texts], contents.boxes[paints])
+    across, down = overlaps(contents.boxes.take(texts, 0), contents.boxes.take(paints, 0))
     rows, columns = (np.minimum(across, down) > 0.3 * contents.thickness[texts, None]).nonzero()
-    text, paint, ink = texts[rows], paints[columns], colours[rows]
+    text, paint, ink = texts[rows], paints[columns], colours.take(rows, 0)
     colour = fetch(calls.fill_colour, contents.pick(paints), 4, dtype=np.uint32, apart=True)[columns]
     is_flat, is_above = columns < len(fills), paint > text
     may_hide = is_above | ~is_flat | (strongest(np.abs(ink - colour)) * ink[:, 3] < 255 * _CLEAR_CONTRAST)

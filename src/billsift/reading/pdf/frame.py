@@ -8,8 +8,6 @@ import pypdfium2.raw as raw
 
 from billsift.geometry import Box, Transform
 
-# From PDF space to (along the text, down the page), by the quarter turns of the text.
-_UPRIGHT = np.array([[[1, 0], [0, -1]], [[0, 1], [1, 0]], [[-1, 0], [0, 1]], [[0, -1], [-1, 0]]], float)
 # Which edge of a box in PDF space becomes its left, top, right and bottom, and with which sign.
 _EDGES = np.array([[0, 3, 2, 1], [1, 0, 3, 2], [2, 1, 0, 3], [3, 2, 1, 0]])
 _SIGNS = np.array([[1, -1, 1, -1], [1, 1, 1, 1], [-1, 1, -1, 1], [-1, -1, -1, -1]], float)
@@ -21,15 +19,22 @@ class Frame:
     def __init__(self, page: pdfium.PdfPage, turns: int = 0) -> None:
         self._page, self._turns = page, turns
         self._view_turns = (page.get_rotation() // 90 - turns) % 4
-        self.rotation = _UPRIGHT[turns]
         left, top, right, bottom = (np.array(page.get_bbox())[_EDGES[turns]] * _SIGNS[turns]).tolist()
         self._shift = np.array([left, top, left, top])
-        self.corner = self._shift[:2]
+        self.top = top
         self.width, self.height = max(right - left, 1), max(bottom - top, 1)
 
     def upright(self, boxes: np.ndarray) -> np.ndarray:
         """From rows of left, bottom, right and top in PDF space to rows of left, top, right and bottom."""
-        return boxes[:, _EDGES[self._turns]] * _SIGNS[self._turns] - self._shift
+        return boxes.take(_EDGES[self._turns], 1) * _SIGNS[self._turns] - self._shift
+
+    def along(self, vectors: np.ndarray) -> np.ndarray:
+        """How far each row of x and y in PDF space leads along the text."""
+        return vectors[:, self._turns % 2] if self._turns < 2 else -vectors[:, self._turns % 2]
+
+    def down(self, vectors: np.ndarray) -> np.ndarray:
+        """How far each row of x and y in PDF space leads down the page."""
+        return vectors[:, 1 - self._turns % 2] if self._turns in (1, 2) else -vectors[:, 1 - self._turns % 2]
 
     @property
     def to_view(self) -> Transform | None:

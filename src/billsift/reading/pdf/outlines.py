@@ -8,7 +8,7 @@ import pypdfium2.raw as raw
 
 from billsift.reading.pdf import calls
 from billsift.reading.pdf.calls import Handle, fetch, integers
-from billsift.reading.pdf.contents import Contents
+from billsift.reading.pdf.contents import RECTANGLE_SEGMENTS, Contents
 from billsift.reading.pdf.frame import overlaps
 
 _MOST_SEGMENTS = 400
@@ -38,10 +38,8 @@ def sides_of_paint(contents: Contents, index: int, boxes: np.ndarray) -> Sides:
     if calls.count_segments(path) > _MOST_SEGMENTS:
         return _unknown(boxes)
     fill_rule = int(fetch(calls.draw_mode, [path], 2, dtype=np.int32, apart=True)[0, 0])
-    own, clip = (
-        _sides(segments_of(path), contents.to_page(index), boxes, fill_rule),
-        sides_of_clip(contents, index, boxes),
-    )
+    own = _sides(segments_of(path), contents.to_page(index), boxes, fill_rule)
+    clip = sides_of_clip(contents, index, boxes)
     return Sides(own.inside & clip.inside, own.outside | clip.outside)
 
 
@@ -70,11 +68,29 @@ def _unknown(boxes: np.ndarray) -> Sides:
     return Sides(np.zeros(len(boxes), bool), np.zeros(len(boxes), bool))
 
 
+def _is_upright_rectangle(points: np.ndarray, types: np.ndarray) -> bool:
+    if len(points) != RECTANGLE_SEGMENTS or types.tolist().count(raw.FPDF_SEGMENT_LINETO) != RECTANGLE_SEGMENTS - 1:
+        return False
+    first, second, (x, y), fourth, last = points.tolist()
+    return bool(first == last and sorted([second, fourth]) == sorted([[first[0], y], [x, first[1]]]))
+
+
+def _sides_of_rectangle(corner: list[float], opposite: list[float], *, boxes: np.ndarray) -> Sides:
+    """Most clips and fills are rectangles, and tables have one for each cell."""
+    (left, right), (bottom, top) = map(sorted, zip(corner, opposite, strict=True))
+    rows = boxes.tolist()
+    inside = [left < x0 and bottom < y0 and x1 < right and y1 < top for x0, y0, x1, y1 in rows]
+    outside = [x1 < left or y1 < bottom or right < x0 or top < y0 for x0, y0, x1, y1 in rows]
+    return Sides(np.array(inside, bool), np.array(outside, bool))
+
+
 def _sides(segments: list[Handle], matrix: np.ndarray, boxes: np.ndarray, fill_rule: int | None) -> Sides:
     """Curves are taken as the lines between their control points. Without a fill rule, both rules must agree."""
     if not segments or len(segments) * len(boxes) > _MOST_PAIRS:
         return _unknown(boxes)
     starts, types = trace(segments, matrix)
+    if _is_upright_rectangle(starts, types):
+        return _sides_of_rectangle(*starts[0:3:2].tolist(), boxes=boxes)
     # Each point leads to the next, and the last of a subpath back to its first.
     firsts = np.concatenate([[0], (types[1:] == raw.FPDF_SEGMENT_MOVETO).nonzero()[0] + 1])
     following = np.arange(1, len(starts) + 1)

@@ -26,27 +26,28 @@ def with_rules(page: Page, contents: Contents, frame: Frame, cuts: list[np.ndarr
 
     Where a clip `cuts` text off, a cell ends. That edge counts as a rule, whether or not a line is drawn there.
     """
+    rules: list[Box] = []
     if cuts:
         glyphs = frame.upright(np.array(cuts)).round(1).tolist()
-        page = replace(page, rules=tuple(Box(left, top - 2, left, bottom + 2) for left, top, _, bottom in glyphs))
+        rules += (Box(left, top - 2, left, bottom + 2) for left, top, _, bottom in glyphs)
     if not len(contents.paths):
-        return page
+        return replace(page, rules=tuple(rules)) if rules else page
     lines = frame.upright(_lines(contents))
     sides = lines[:, 2:] - lines[:, :2]
-    # A line loses its thickness.
-    lines += np.where(sides > THIN, 0, sides / 2)[:, [0, 1, 0, 1]] * (1, 1, -1, -1)
-    lines = lines[np.maximum(sides[:, 0], sides[:, 1]) >= _SHORTEST][:_MOST_RULES].round(1)
-    rules = tuple(map(tuple.__new__, repeat(Box), zip(*lines.T.tolist(), strict=True)))
+    inset = (sides <= THIN) * sides / 2  # a line loses its thickness
+    lines[:, :2] += inset
+    lines[:, 2:] -= inset
+    lines = lines.compress(np.maximum(sides[:, 0], sides[:, 1]) >= _SHORTEST, 0)[:_MOST_RULES].round(1)
+    rules += map(tuple.__new__, repeat(Box), lines.tolist())
     lengths = lines[:, 2] - lines[:, 0]
-    return _without_struck(
-        replace(page, rules=page.rules + rules), lines[(lengths > THIN) & (lengths < _LONGEST_STRIKE * frame.width)]
-    )
+    short = lines.compress((lengths > THIN) & (lengths < _LONGEST_STRIKE * frame.width), 0)
+    return _without_struck(replace(page, rules=tuple(rules)), short)
 
 
 def _lines(contents: Contents) -> np.ndarray:
     """Boxes in PDF space: thin paths, the sides of stroked rectangles, and the level and upright parts of grids."""
     shapes = contents.shapes
-    found = [contents.boxes[contents.paths[contents.thickness[contents.paths] <= THIN]]]
+    found = [contents.boxes.take(contents.paths[contents.thickness[contents.paths] <= THIN], 0)]
     if shapes.stroked.any():
         is_rectangle = shapes.segments == RECTANGLE_SEGMENTS
         found.append(contents.boxes[shapes.indices[shapes.stroked & is_rectangle]][:, _SIDES].reshape(-1, 4))

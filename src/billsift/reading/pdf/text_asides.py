@@ -20,14 +20,13 @@ def asides_of(
     indices = characters.tolist()
     matrices = fetch(calls.character_matrix, indices, 4, owner=text_page)
     matrices *= np.fromiter(map(calls.font_size, repeat(text_page), indices), float)[:, None]
-    forward = matrices[:, :2] @ frame.rotation.T
-    angles, ems = np.arctan2(forward[:, 1], forward[:, 0]), np.hypot(matrices[:, 2], matrices[:, 3])
-    origins = fetch(calls.origin, indices, 2, owner=text_page, dtype=np.float64, apart=True) @ frame.rotation.T
+    angles, ems = np.arctan2(frame.down(matrices), frame.along(matrices)), np.hypot(matrices[:, 2], matrices[:, 3])
+    origins = fetch(calls.origin, indices, 2, owner=text_page, dtype=np.float64, apart=True)
     boxes = fetch(calls.tight_box, indices, 4, owner=text_page, dtype=np.float64, apart=True)
     boxes = frame.upright(boxes[:, [0, 2, 1, 3]])
     ems = np.maximum(ems, 0.5 * (boxes[:, 2:] - boxes[:, :2]).max(1))  # Type 3 fonts state any size they like
 
-    dx, dy = np.diff(origins, axis=0).T
+    dx, dy = np.diff(frame.along(origins)), np.diff(frame.down(origins))
     cos, sin = np.cos(angles[1:]), np.sin(angles[1:])
     along, off = (dx * cos + dy * sin) / ems[1:].clip(1e-6), (dy * cos - dx * sin) / ems[1:].clip(1e-6)
     breaks = (np.cos(np.diff(angles)) < 0.95) | (np.abs(off) > 0.5) | (along < -0.2) | (along > 2.5)

@@ -1,5 +1,6 @@
 """Words from the text layer of a PDF page."""
 
+import codecs
 import ctypes
 import math
 import re
@@ -16,7 +17,7 @@ import pypdfium2 as pdfium
 from billsift.document import Page, Word
 from billsift.reading import limits
 from billsift.reading.pdf import calls
-from billsift.reading.pdf.calls import Handle, fetch
+from billsift.reading.pdf.calls import Handle, fetch, integers
 from billsift.reading.pdf.crossed_out import has_crosses, without_crossed_out
 from billsift.reading.pdf.frame import Frame
 from billsift.reading.pdf.text_asides import asides_of
@@ -33,6 +34,7 @@ _LEADER = "...."  # a row of dots that leads up to a value
 _A4_HEIGHT = 842
 _BOLD_NAME = re.compile(rb"bold|black|heavy|demi|[-,]bd|cmbx|sfbx", re.IGNORECASE)
 _FORCE_BOLD = 1 << 18  # a font flag
+_LOOSE_EDGES = np.array([0, 3, 2, 1])  # where a loose box has its left, bottom, right and top
 _IS_SPACE = np.zeros(0x3002, bool)
 _IS_SPACE[[9, 10, 13, 32, 0xA0, *range(0x2000, 0x200B), 0x2028, 0x2029, 0x202F, 0x205F, 0x3000]] = True
 
@@ -57,15 +59,14 @@ def _read(page: pdfium.PdfPage, handle: Handle, number: int, visibility: Visibil
     codes = _codes(handle)
     inked = visibility.visible_characters(handle, (~_IS_SPACE.take(codes, mode="clip")).nonzero()[0])
     frame = Frame(page, _quarter_turns(handle, inked) if len(inked) else page.get_rotation() // 90)
-    rotation, corner, width, height = frame.rotation, frame.corner, frame.width, frame.height
+    width, height = frame.width, frame.height
     if not len(inked):
         return TextLayer(Page(number, width, height, ()), frame)
 
-    boxes = frame.upright(fetch(calls.loose_box, inked.tolist(), 4, owner=handle)[:, [0, 3, 2, 1]])
+    boxes = frame.upright(fetch(calls.loose_box, inked.tolist(), 4, owner=handle).take(_LOOSE_EDGES, 1))
     low, high = boxes[:, :2], boxes[:, 2:]
-    keep = ~_overprinted(codes[inked], low, high)
-    if not keep.all():
-        inked, low, high = inked[keep], low[keep], high[keep]
+    if repeats := _overprinted(codes[inked], low, high):
+        inked, low, high = (np.delete(column, repeats, 0) for column in (inked, low, high))
     starts = _word_starts(inked, low, high)
     ends = np.concatenate([starts[1:], [len(inked)]])
     left, right = np.minimum.reduceat(low[:, 0], starts), np.maximum.reduceat(high[:, 0], starts)
@@ -73,16 +74,16 @@ def _read(page: pdfium.PdfPage, handle: Handle, number: int, visibility: Visibil
     firsts = inked[starts].tolist()
     objects = list(map(calls.text_object, repeat(handle), firsts))
     matrices, sizes, bold = _styles(handle, firsts, objects)
-    forward = matrices[:, :2] @ rotation.T * np.where(sizes < 0, -1, 1)[:, None]
-    em = np.abs(sizes * (matrices[:, 2:4] @ rotation[1]))
+    em = np.abs(sizes * frame.down(matrices[:, 2:]))
     em = _sane(em, (right - left) / (ends - starts), np.maximum.reduceat(high[:, 1] - low[:, 1], starts))
-    baseline = fetch(calls.origin, firsts, 2, owner=handle, dtype=np.float64, apart=True) @ rotation[1] - corner[1]
+    baseline = frame.down(fetch(calls.origin, firsts, 2, owner=handle, dtype=np.float64, apart=True)) - frame.top
     top, bottom = baseline - _ASCENT * em, baseline + _DESCENT * em
     smallest = _SMALLEST_EM * min(max(width, height) / _A4_HEIGHT, 1)
     on_page = (right > 0) & (left < width) & (bottom > 0) & (top < height)
-    usual = float(np.partition(em, len(em) // 2)[len(em) // 2])
+    usual = sorted(em.tolist())[len(em) // 2]
     # Ordinary print may slope a little, but large print that slopes is a stamp.
-    level = np.abs(forward[:, 1]) < np.where(em > 1.3 * usual, 0.06, 0.2) * forward[:, 0]
+    forward = np.copysign(1, sizes) * frame.along(matrices)
+    level = np.abs(frame.down(matrices)) < np.where(em > 1.3 * usual, 0.06, 0.2) * forward
     apart = ~level | _watermarks(left, top, right, bottom, usual)
     if stamped:
         apart |= np.array([text_object in stamped for text_object in objects])
@@ -91,9 +92,9 @@ def _read(page: pdfium.PdfPage, handle: Handle, number: int, visibility: Visibil
         asides_of(handle, frame, codes, inked[np.repeat(apart, ends - starts)], usual, smallest) if apart.any() else ()
     )
 
-    text = codes[inked].astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
+    text = codecs.utf_32_decode(codecs.BOM_UTF32 + codes[inked].tobytes(), "surrogatepass", True)[0]
     texts = [text[start:end] for start, end in zip(starts[shown].tolist(), ends[shown].tolist(), strict=True)]
-    edges = np.array([left, top, right, bottom])[:, shown].round(2).tolist()
+    edges = np.array([left, top, right, bottom]).compress(shown, 1).round(2).tolist()
     is_plain = text.isascii() and text.isprintable()
     cleaned = map(sys.intern, texts if is_plain else map(clean, texts))  # a long file repeats its words
     columns = zip(cleaned, *edges, repeat(1.0), bold[shown].tolist(), repeat(False))
@@ -112,7 +113,7 @@ def _read(page: pdfium.PdfPage, handle: Handle, number: int, visibility: Visibil
     ordered: list[Word] = []
     whole = compress(words, [LOST not in text for text in marked]) if damaged else words
     for line in lines_of(filter(itemgetter(0), whole)):
-        ordered += close_letter_spacing(_mended(line, closed))
+        ordered += close_letter_spacing(_mended(line, closed)) if len(line) > 1 else line
     # A lone unknown glyph is an icon or a bullet; several in a word are text that is lost.
     lost = sum(count for word in damaged if (count := word.text.count(LOST)) > 1)
     read = Page(number, width, height, tuple(ordered), "text", frame.to_view, asides)
@@ -130,7 +131,7 @@ def _codes(text_page: Handle) -> np.ndarray:
     count = max(calls.count_characters(text_page), 0)
     limits.check(count, limits.MAX_CHARACTERS, "characters on a page")
     buffer = np.zeros(2 * count + 1, np.uint16)
-    if calls.text(text_page, 0, count, Handle(buffer.ctypes.data)) == count + 1:
+    if calls.text(text_page, 0, count, ctypes.byref(ctypes.c_char.from_buffer(buffer.data))) == count + 1:
         codes = buffer[:count].astype(np.uint32)
     else:  # the text leaves out some characters, so its indices are not theirs
         codes = np.minimum(np.fromiter(map(calls.unicode, repeat(text_page), range(count)), np.uint32, count), 0x10FFFF)
@@ -144,13 +145,13 @@ def _styles(handle: Handle, firsts: list[int], objects: list[int]) -> tuple[np.n
     """The matrix, font size and boldness of each word. They are asked once for all the words of a text object."""
     character_of = dict(zip(objects, firsts, strict=True))
     row_of = dict(zip(character_of, range(len(character_of)), strict=True))
-    rows = np.array(list(map(row_of.__getitem__, objects)))
+    rows = integers(row_of.__getitem__, objects)
     characters = list(character_of.values())
     sizes = np.fromiter(map(calls.font_size, repeat(handle), characters), float, len(characters))
     fonts = list(map(calls.font_at, character_of))
     is_bold = {font: _is_bold(Handle(font)) for font in set(fonts)}
     bold = np.array(list(map(is_bold.__getitem__, fonts)))
-    return fetch(calls.character_matrix, characters, 6, owner=handle)[rows], sizes[rows], bold[rows]
+    return fetch(calls.character_matrix, characters, 6, owner=handle).take(rows, 0), sizes[rows], bold[rows]
 
 
 def _is_bold(font: Handle) -> bool:
@@ -165,15 +166,19 @@ def _quarter_turns(handle: Handle, inked: np.ndarray) -> int:
     sample = inked[:: len(inked) // 24 + 1].tolist()
     sign = -1 if calls.font_size(handle, sample[0]) < 0 else 1
     directions = (sign * fetch(calls.character_matrix, sample, 2, owner=handle)).tolist()
+    if all(x > 0 and not y for x, y in directions):
+        return 0
     turns = [math.atan2(y, x) / (math.pi / 2) for x, y in directions]
     votes = Counter([round(turn) % 4 for turn in turns if abs(turn - round(turn)) < 0.15])
     return max(votes, key=votes.__getitem__, default=0)
 
 
-def _overprinted(codes: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:
-    """Characters struck again a hair away. The letters of a ligature share one box exactly, and stay."""
-    shift = np.abs(low[1:, 0] - low[:-1, 0]) + np.abs(low[1:, 1] - low[:-1, 1])
-    return np.append(False, (codes[1:] == codes[:-1]) & (shift > 0) & (shift < 0.35 * (high[1:, 0] - low[1:, 0])))
+def _overprinted(codes: np.ndarray, low: np.ndarray, high: np.ndarray) -> list[int]:
+    """The places of characters struck again a hair away. The letters of a ligature share one box exactly, and stay."""
+    x, y = low.T
+    shift = np.abs(x[1:] - x[:-1]) + np.abs(y[1:] - y[:-1])
+    is_near = (codes[1:] == codes[:-1]) & (shift < 0.35 * (high[1:, 0] - x[1:]))
+    return [at + 1 for at in is_near.nonzero()[0].tolist() if shift[at] > 0]
 
 
 def _word_starts(inked: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:
@@ -182,8 +187,8 @@ def _word_starts(inked: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.nda
     gap = low[1:, 0] - high[:-1, 0]
     overlap = np.minimum(high[1:, 1], high[:-1, 1]) - np.maximum(low[1:, 1], low[:-1, 1])
     backward = low[1:, 0] < low[:-1, 0] - 0.2 * size
-    breaks = np.flatnonzero((inked[1:] - inked[:-1] > 1) | backward | (gap > 0.15 * size) | (overlap < 0.45 * size))
-    return np.concatenate([[0], breaks + 1])
+    breaks = (inked[1:] - inked[:-1] > 1) | backward | (gap > 0.15 * size) | (overlap < 0.45 * size)
+    return np.concatenate([[True], breaks]).nonzero()[0]
 
 
 def _sane(em: np.ndarray, advance: np.ndarray, extent: np.ndarray) -> np.ndarray:
