@@ -16,6 +16,7 @@ from billsift.reading.pdf.contents import Contents
 
 _PDFIUM = RLock()  # the library is not thread-safe
 _EINVOICE_NAMES = {"factur-x.xml": 0, "zugferd-invoice.xml": 1, "xrechnung.xml": 2}  # by preference
+_EINVOICE_SUFFIXES = (".xml", ".isdoc")
 
 
 @contextmanager
@@ -71,7 +72,7 @@ def embedded_einvoice(pdf: pdfium.PdfDocument) -> bytes | None:
     named = [(attachment.get_name().lower(), attachment) for attachment in attachments]
     for name, attachment in sorted(named, key=lambda pair: _EINVOICE_NAMES.get(pair[0], len(_EINVOICE_NAMES))):
         size = ctypes.c_ulong()
-        if name.endswith(".xml") and raw.FPDFAttachment_GetFile(attachment, None, 0, size) and size.value:
+        if name.endswith(_EINVOICE_SUFFIXES) and raw.FPDFAttachment_GetFile(attachment, None, 0, size) and size.value:
             limits.check(size.value, limits.MAX_XML_BYTES, "bytes of embedded XML")
             xml = bytes(attachment.get_data())
             if is_einvoice(xml):
