@@ -8,14 +8,17 @@ from billsift.candidates.invoice_context import InvoiceContext
 from billsift.candidates.order_words import near_order_words
 from billsift.extraction.analysis import Analysis
 from billsift.extraction.code_witness import agrees
+from billsift.extraction.decoding.unfamiliarity import caption_doubt, has_spare_value, strangeness
 from billsift.fields import CORE, KINDS
 from billsift.model.calibration import Features, logit
 from billsift.model.heads import CHOICE_TYPES, CHOICES
 from billsift.validation.checks import sums_hold
+from billsift.values.checksums import iban_is_valid, tax_id_is_valid
 from billsift.values.terms import DISCOUNT_WORDS
 
 _IN_SUMS = ("total", "subtotal", "tax", "amount_due")
 _NEARLY_ALWAYS_THERE = ("invoice_number", "invoice_date", "total", "vendor_name")
+_CHECKSUMS = {"iban": iban_is_valid, "vendor_tax_id": tax_id_is_valid, "customer_tax_id": tax_id_is_valid}
 _CERTAIN_OCR_CONFIDENCE = 0.995
 _SPANS_AROUND = 20  # candidates on each side that are searched for a longer span
 
@@ -71,6 +74,9 @@ def _value_features(analysis: Analysis, field: str) -> Features:
         return features
     if KINDS[field] in ("identifier", "terms"):
         features["cut_short"] = float(_cut_short(context, field, best.places[0]))
+    features["caption_doubt"] = caption_doubt(analysis, field)
+    if field in _CHECKSUMS and (valid := _CHECKSUMS[field](str(best.value))) is not None:
+        features["checksum_passed" if valid else "checksum_failed"] = 1.0
     if field == "po_number":
         features["unannounced"] = float(not near_order_words(context, best.places[0]))
     if field == "vendor_name":
@@ -96,7 +102,7 @@ def confidence_features(analysis: Analysis) -> dict[str, Features]:
     checks = {check.name: check.passed for check in analysis.checks}
     if "sums" in checks:
         checks["sums"] = bool(sums_hold(analysis.values))  # an "other charge" may be a tax that was missed
-    dissent, result = _dissent(analysis), {}
+    dissent, strange, result = _dissent(analysis), strangeness(analysis), {}
     for field, (best, *_) in analysis.decoded.items():
         odds = logit(best.probability)
         features = shared | {"odds": odds, "dissent": dissent.get(field, 0.0), f"field={field}": 1.0}
@@ -106,8 +112,12 @@ def confidence_features(analysis: Analysis) -> dict[str, Features]:
             expected = float(_is_expected(analysis, field))
             features |= {"absent": 1.0, "absent_but_cued": expected, "absent_odds_if_cued": odds * expected}
             features["absent_odds_if_illegible"] = odds * illegible
+            if field in CORE and has_spare_value(analysis, field):
+                features |= {"absent_but_spare": 1.0, "absent_but_spare_and_strange": strange}
         elif field in CHOICES:
             features |= _value_features(analysis, field)
+        if field in CORE and KINDS[field] in ("identifier", "date"):
+            features["strange"] = strange
         for name, fields in (("sums", _IN_SUMS), ("rows_sum", _IN_SUMS), ("dates", ("invoice_date", "due_date"))):
             if field in fields and name in checks:
                 features[f"{name}_{'passed' if checks[name] else 'failed'}"] = 1.0
