@@ -41,6 +41,16 @@ def test_an_account_that_is_not_listed_needs_review(vendors, make):
     assert (invoice.vendor_id, [reason.field for reason in invoice.reasons]) == ("0070", ["iban"])
 
 
+def test_a_listed_tax_id_mends_a_misread_name(vendors, make):
+    name = vendors.assign(make(vendor_name="PACKAGES", vendor_tax_id="DE136695976")).vendor_name
+    assert (name.value, name.source, name.alternatives[0].value) == ("Müller & Söhne GmbH", "derived", "PACKAGES")
+
+
+def test_a_listed_name_stays_as_it_is_printed(vendors, make):
+    name = vendors.assign(make(vendor_name="MÜLLER BAUSTOFFE", vendor_tax_id="DE136695976")).vendor_name
+    assert name.value == "MÜLLER BAUSTOFFE" and name.confidence > 0.99
+
+
 def test_a_list_without_ids_is_refused(tmp_path):
     (tmp_path / "vendors.csv").write_text("name,iban\nAcme,\n")
     with pytest.raises(UsageError, match="column named 'id'"):

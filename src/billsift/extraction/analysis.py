@@ -18,7 +18,7 @@ from billsift.extraction.decoding.joint import decode
 from billsift.extraction.fields.address import whole_address
 from billsift.extraction.fields.currency import currency_choice, weighed_currencies
 from billsift.extraction.fields.document_type import TypeSigns, document_types, type_choice, type_signs
-from billsift.extraction.fields.earlier_balance import without_earlier_balance
+from billsift.extraction.fields.earlier_balance import no_balance_as_charge, without_earlier_balance
 from billsift.extraction.fields.line_items import find_line_items
 from billsift.extraction.fields.tax_lines import tax_lines
 from billsift.extraction.fields.vendor import company_as_customer, vendor_choice, without_company
@@ -124,7 +124,7 @@ def analyse(model: NeuralModel, pages: Sequence[ScoredPage], options: Options, l
     for field in ("vendor_name", "vendor_tax_id"):
         ranked[field] = without_company(ranked[field], field, options.settings.company)
     codes = payment_codes(page.layout.page for page in pages)
-    ranked = witnessed(context, ranked, codes)
+    ranked = no_balance_as_charge(context, witnessed(context, ranked, codes))
 
     items = find_line_items(context, scores, {field: hypotheses[0].value for field, hypotheses in ranked.items()})
     decoded, joint_choices = decode(ranked, rows_sum(items), model.calibration.choices)

@@ -15,6 +15,7 @@ from billsift.values.amounts import as_money
 from billsift.values.text import any_of, fold
 
 _CAPTION = re.compile(rf"\b(?:{any_of(words('amounts.earlier_balance'))})")
+_CHARGES = ("subtotal", "shipping", "tax")
 _PAYMENTS_WITHIN = 3  # rows below the earlier balance
 _PROVED = 0.99  # the share of its probability that a total loses where the sums show an earlier balance in it
 _UNPROVED = 0.3  # and where nothing shows whether it holds one
@@ -49,6 +50,18 @@ def _is_captioned(context: InvoiceContext, index: int) -> bool:
         beside = left if left != NONE and layout.has_words[left] else layout.around_group.above[candidate.group]
         caption = "" if beside == NONE else layout.groups[beside].text
     return _CAPTION.search(fold(caption)) is not None
+
+
+def no_balance_as_charge(
+    context: InvoiceContext, ranked: Mapping[str, list[Hypothesis]]
+) -> dict[str, list[Hypothesis]]:
+    """Rule out an earlier balance as one of this invoice's charges, where it would make a wrong total add up."""
+    balances = {index for _, index in earlier_balances(context)}
+    kept = {
+        field: [one for one in ranked[field] if not (one.places and balances.issuperset(one.places))]
+        for field in _CHARGES
+    }
+    return {**ranked, **kept}
 
 
 def without_earlier_balance(
