@@ -141,3 +141,13 @@ def test_table_fits_and_shows_every_core_field(written, make, monkeypatch, width
     assert max(map(len, text.splitlines())) <= width
     for shown in (*more.values(), "00123", "2025-03-07", "-1234.50 EUR?", "a.pdf", "check total", "file is empty"):
         assert shown in text
+
+
+def test_table_says_which_bills_must_not_be_paid(written, make):
+    texts = [written("table", make(payment_status=status)).decode() for status in ("paid", "collected", None)]
+    assert ["do not pay" in text for text in texts] == [True, True, False]
+
+
+def test_xlsx_gives_the_base_of_each_rate(written, make):
+    data = written("xlsx", make(tax_lines=(TaxLine(Decimal(20), Decimal(9), Decimal(45)),)))
+    assert sheet_rows(data, "Tax")[0]["base"].value == 45

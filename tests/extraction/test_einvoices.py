@@ -5,7 +5,10 @@ from bills import extract, page, pdf
 from reading.einvoice.specimens import IBAN, OTHER_IBAN, UBL, added, changed
 
 from billsift.extraction.extractor import Extractor
+from billsift.fields import FIELDS
+from billsift.invoice import FieldValue, Invoice
 from billsift.reading.reader import read_document
+from billsift.validation.xml_comparison import merge
 
 XML = changed(UBL, AllowanceCharge=None, PrepaidAmount=None, PayableAmount=114).replace("0042", "A-1007")
 TOTALS = (("Subtotal", "95.00"), ("VAT", "19.00"), ("Total", "EUR 114.00"))
@@ -70,3 +73,29 @@ def test_when_a_person_divides_the_pages_the_xml_stays_with_its_own():
         ((1,), 108, "text"),
         ((2,), 114, "xml"),
     ]
+
+
+def with_fields(**values):
+    fields = {name: FieldValue(values.get(name), 0.99) for name in FIELDS}
+    return Invoice(document_type="invoice", fields=fields, pages=(1,))
+
+
+@pytest.mark.parametrize(
+    ("name", "in_xml", "on_page", "differs"),
+    [
+        ("bank_account", "60-16-13 31926819", "601613 / 31926819", False),
+        ("bank_account", "60-16-13 31926819", "60-16-13 55550000", True),
+        ("payment_reference", "Invoice 7001", "7001", False),
+        ("payment_reference", "0007001", "7001", False),
+        ("payment_reference", "7001", "7002", True),
+    ],
+)
+def test_payment_details_are_compared_however_they_are_laid_out(name, in_xml, on_page, differs):
+    pages = read_document(pdf(page(notes=[on_page]))).pages
+    merged = merge(with_fields(**{name: in_xml}), with_fields(**{name: on_page}), pages)
+    assert codes(merged) == ["xml_differs"] * differs
+
+
+def test_the_page_supplies_a_status_but_no_second_account():
+    merged = merge(with_fields(iban=IBAN), with_fields(payment_status="paid", bank_account="31926819"))
+    assert (merged.payment_status.value, merged.bank_account.value) == ("paid", None)

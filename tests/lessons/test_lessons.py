@@ -213,3 +213,10 @@ def test_blank_pages_teach_and_take_nothing(docket):
     empty = teach(blank.pages, Invoice(), FIELDS)
     assert read(bill(2), empty) == read(bill(2))
     assert read(blank, docket).status == "review"
+
+
+def test_a_lesson_copies_no_payment_details():
+    details = {"bank_account": "31926819", "payment_reference": "550017", "payment_status": "paid"}
+    taught = lesson(bill(1, (("Account:", "31926819"), ("Quote:", "550017"))), vendor_name=HARBOR[0], **details)
+    later = read(bill(2, (("Account:", "44018822"), ("Quote:", "550093"))), taught)
+    assert [value(later, name) for name in details] == ["44018822", "550093", None]

@@ -272,3 +272,12 @@ def test_the_api_page_lists_every_operation(page, served):
     page.goto(f"{served.url}/docs")
     paths = served.http.get("/openapi.json").json()["paths"]
     expect(page.locator("details")).to_have_count(sum(map(len, paths.values())))
+
+
+def test_the_payment_status_is_chosen_from_a_list(page, served):
+    (record,) = served.read(invoice_pdf("Debit Ltd", 910))
+    open_invoice(page, served, record)
+    for label, status in (("Will be collected", "collected"), ("To be paid", None)):
+        with page.expect_response(lambda response: response.url.endswith("/corrections")):
+            page.get_by_label("Payment status").select_option(label=label)
+        assert served.fresh(record)["invoice"]["fields"]["payment_status"]["value"] == status

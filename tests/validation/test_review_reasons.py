@@ -57,6 +57,7 @@ def test_what_is_no_invoice_is_never_ok(texts):
 
 def test_the_customer_is_not_booked_as_the_vendor():
     names = {"vendor_name": FieldValue("Maple Dental", 1.0), "customer_name": FieldValue("Maple Dental Ltd", 1.0)}
+    names["iban"] = FieldValue()
     invoice = Invoice(document_type="invoice", fields=dict.fromkeys(FIELDS, FieldValue(Decimal(1), 1.0)) | names)
     assert [reason.code for reason in validate(invoice).reasons] == ["same_party"]
 
@@ -64,6 +65,7 @@ def test_the_customer_is_not_booked_as_the_vendor():
 def test_many_small_doubts_add_up():
     def reasons(confidence):
         fields = dict.fromkeys(FIELDS, FieldValue(Decimal(1), confidence)) | {"customer_name": FieldValue()}
+        fields["iban"] = FieldValue()
         return validate(Invoice(document_type="invoice", fields=fields)).reasons
 
     assert not reasons(0.999)
@@ -96,3 +98,20 @@ def test_tables_of_hundreds_of_rows(seed):
     amounts = [str(item.amount) for item in invoice.line_items]
     assert len(invoice.pages) > 4 and abs(len(amounts) - len(wanted)) <= 6
     assert sum(row["amount"] in amounts for row in wanted) >= 294
+
+
+@pytest.mark.parametrize(
+    ("values", "failed"),
+    [
+        ({"iban": "DE89370400440532013001"}, ["iban"]),
+        ({"payment_reference": "RF18 5390 0754 7034"}, []),
+        ({"payment_reference": "RF18 5390 0754 7035"}, ["payment_reference"]),
+        ({"iban": "CH4431999123000889012", "payment_reference": "21 00000 00003 13947 14300 09017"}, []),
+        ({"iban": "CH4431999123000889012", "payment_reference": "210000000003139471430009018"}, ["payment_reference"]),
+        ({"iban": "DE89370400440532013000", "payment_reference": "210000000003139471430009018"}, []),
+    ],
+)
+def test_a_wrong_checksum_is_named(values, failed):
+    fields = {name: FieldValue(values.get(name), 1.0) for name in FIELDS}
+    reasons = validate(Invoice(document_type="invoice", fields=fields)).reasons
+    assert [reason.field for reason in reasons if "checksum" in reason.message] == failed

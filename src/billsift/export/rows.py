@@ -12,15 +12,18 @@ _LEADING = (
     *("file", "status", "check", "document_type", "vendor_id", "vendor_name", "invoice_number", "invoice_date"),
     *("currency", "booking_total", "due_date", "implied_due_date"),
 )
+# New columns go last, so that a spreadsheet which refers to the others by position keeps working.
+_TRAILING = ("bank_account", "payment_reference", "payment_status", "customer_tax_id")
 INVOICE_COLUMNS = (
     *_LEADING,
-    *(name for name in FIELDS if name not in _LEADING),
+    *(name for name in FIELDS if name not in (*_LEADING, *_TRAILING)),
     *("reasons", "error", "member", "pages", "sha256"),
+    *_TRAILING,
 )
 _OWNER = ("file", "status", "document_type", "vendor_name", "invoice_number", "invoice_date", "currency")
 _ITEM_CELLS = ("description", "product_code", "quantity", "unit_price", "amount", "tax_rate")
 ITEM_COLUMNS = (*_OWNER, "booking_amount", *_ITEM_CELLS, "adds_up", "member", "pages")
-TAX_COLUMNS = (*_OWNER, "booking_amount", "tax_rate", "amount", "member", "pages")
+TAX_COLUMNS = (*_OWNER, "booking_amount", "tax_rate", "amount", "member", "pages", "base")
 
 
 def doubtful_fields(invoice: Invoice) -> list[str]:
@@ -69,4 +72,4 @@ def tax_rows(invoice: Invoice, owner: Row | None = None) -> Iterator[Row]:
     owner = invoice_row(invoice) if owner is None else owner
     booked = _booking_amounts(invoice, [line.amount for line in invoice.tax_lines])
     for line, amount in zip(invoice.tax_lines, booked, strict=True):
-        yield owner | {"booking_amount": amount, "tax_rate": line.rate, "amount": line.amount}
+        yield owner | {"booking_amount": amount, "tax_rate": line.rate, "amount": line.amount, "base": line.base}

@@ -7,7 +7,7 @@ from billsift.fields import FIELDS
 from billsift.invoice import Json
 from billsift.reasons import REASON_CODES
 
-_DEFINITIONS = {"amount": "amount_field", "date": "date_field"}
+_DEFINITIONS = {"amount": "amount_field", "date": "date_field", "status": "status_field"}
 
 
 def json_schema() -> Json:

@@ -37,6 +37,7 @@ _STRETCHING = ("file", "vendor_name", "invoice_number")
 _MOST_STRETCH = 14
 _ROOM_FOR_NAMES = 18  # kept free before a column beyond the first six is added
 _GAP = "  "
+_NOT_TO_PAY = {"paid": "Paid already: do not pay", "collected": "Will be collected: do not pay"}
 _COLOURS = {"ok": "32", "review": "33", "error": "31", "title": "1", "detail": "2"}
 
 
@@ -105,6 +106,7 @@ class TableWriter(Writer):
         cells = [self._cell(column, texts[column.key]) for column in self._columns]
         lines += [self._line(list(parts)) for parts in zip_longest(*cells, fillvalue="")]
         lines += self._note(self._details(invoice, texts), "detail")
+        lines += self._note(_NOT_TO_PAY.get(str(invoice.payment_status.value), ""), "title")
         if invoice.error:
             lines += self._note(f"{texts['file']}: {invoice.error}", "error")
         for reason in invoice.reasons:

@@ -36,7 +36,7 @@ def correction(sent: Correction, invoice: Invoice, pages: Sequence[Page], date_o
     if value is None:
         return {"value": None}
     page, box = _place(sent, invoice)
-    if box is None:
+    if box is None and KINDS[sent.field] != "status":  # a status is a choice, and no printed value
         page, box = _only_place(sent.field, value, pages)
     return {"value": to_text(value), "text": sent.text, "page": page, "box": box}
 

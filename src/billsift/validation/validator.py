@@ -7,9 +7,13 @@ from billsift.reasons import CHECK_FAILED, REASON_CODES, Reason
 from billsift.validation.checks import run_checks
 from billsift.validation.review_reasons import doubts, faults, why_not_booked
 from billsift.validation.xml_checks import check_stated_sums
-from billsift.values.checksums import iban_is_valid, tax_id_is_valid
+from billsift.values.checksums import iban_is_valid, reference_is_valid, tax_id_is_valid
 
 _RANKS = {code: rank for rank, code in enumerate(REASON_CODES)}
+_FAILED_CHECKSUMS = {
+    "iban": "the IBAN's checksum is wrong, so it is misprinted or misread",
+    "payment_reference": "the payment reference's checksum is wrong, so it is misprinted or misread",
+}
 
 
 def validate(invoice: Invoice) -> Invoice:
@@ -27,7 +31,8 @@ def validate(invoice: Invoice) -> Invoice:
     reasons = [reason for reason in invoice.reasons if REASON_CODES[reason.code].origin != "values"]
     if invoice.document_type == "other":
         return replace(invoice, reasons=(*reasons, *why_not_booked(invoice)))
-    reasons = sorted([*reasons, *faults(invoice), *failed_sums], key=lambda reason: _RANKS[reason.code])
+    mistyped = [CHECK_FAILED.about(name, message) for name, message in _FAILED_CHECKSUMS.items() if name in distrusted]
+    reasons = sorted([*reasons, *faults(invoice), *failed_sums, *mistyped], key=lambda reason: _RANKS[reason.code])
     named = {reason.field for reason in reasons}
     return replace(invoice, reasons=(*reasons, *(doubt for doubt in doubts(invoice) if doubt.field not in named)))
 
@@ -42,10 +47,13 @@ def _arithmetic(invoice: Invoice) -> tuple[list[Check], list[Reason]]:
 
 
 def _checksums(invoice: Invoice) -> list[Check]:
-    """An account is checked wherever it is from. A tax id is checked for slips in reading or typing, so not in XML."""
-    iban, tax_id = invoice.iban, invoice.vendor_tax_id
+    """What a payment needs is always checked. A tax id is checked for slips in reading or typing, so not in XML."""
+    iban, reference = (str(found.value or "") for found in (invoice.iban, invoice.payment_reference))
     outcomes = {
-        "iban": iban_is_valid(str(iban.value)) if iban.value else None,
-        "vendor_tax_id": tax_id_is_valid(str(tax_id.value)) if tax_id.value and tax_id.source != "xml" else None,
+        "iban": iban_is_valid(iban) if iban else None,
+        "payment_reference": reference_is_valid(reference, iban),
     }
+    for name in ("vendor_tax_id", "customer_tax_id"):
+        if (tax_id := invoice.fields[name]).value and tax_id.source != "xml":
+            outcomes[name] = tax_id_is_valid(str(tax_id.value))
     return [Check(name, valid) for name, valid in outcomes.items() if valid is not None]

@@ -1,5 +1,6 @@
 """An e-invoice's values, compared with what its page shows."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from decimal import Decimal
@@ -10,8 +11,10 @@ from billsift.invoice import FieldValue, Invoice
 from billsift.reasons import BOOKING_AID, XML_DIFFERS
 
 _COMPARED = ("invoice_number", "invoice_date", "due_date", "total", "tax", "amount_due", "currency", "iban")
+_PAYMENT_DETAILS = ("bank_account", "payment_reference")  # compared too, however they are laid out
 _ALWAYS_COMPARED = ("total", "iban")
-_TAKEN_FROM_PAGE = ("po_number", "due_date", "payment_terms")  # where the XML lacks them
+# Where the XML lacks them.
+_TAKEN_FROM_PAGE = ("po_number", "due_date", "payment_terms", "payment_reference", "payment_status", "customer_tax_id")
 _IDENTIFYING = ("invoice_number", "total")
 _SURE_ENOUGH_TO_DIFFER = 0.8
 _SURE_ENOUGH_TO_TAKE = 0.95
@@ -25,14 +28,18 @@ def merge(stated: Invoice, shown: Invoice, pages: Sequence[Page] = ()) -> Invoic
     text = _without_gaps(word.text for page in pages if page.number in shown.pages for word in page.words)
     printed_iban = _printed_iban(stated.iban, text)
     fields, reasons = {**stated.fields, "iban": printed_iban or stated.iban}, list(stated.reasons)
+    # Only where the XML names no account at all may the page supply one.
+    taken = _TAKEN_FROM_PAGE if stated.iban.value else (*_TAKEN_FROM_PAGE, "bank_account")
+    confirmed = {name for name in _PAYMENT_DETAILS if _shows_detail(fields[name], shown.fields[name], text)}
+    confirmed |= {"iban"} if printed_iban else set()
     for name in FIELDS:
         in_xml, on_page = fields[name], shown.fields[name]
         if in_xml.value is None:
-            if name in _TAKEN_FROM_PAGE and on_page.value is not None and on_page.confidence >= _SURE_ENOUGH_TO_TAKE:
+            if name in taken and on_page.value is not None and on_page.confidence >= _SURE_ENOUGH_TO_TAKE:
                 fields[name] = on_page
         elif match := _matching_reading(in_xml, on_page):
             fields[name] = replace(in_xml, page=match.page, box=match.box)
-        elif _can_contradict(name, on_page) and not (name == "iban" and printed_iban):
+        elif _can_contradict(name, on_page) and name not in confirmed:
             rival = replace(on_page, confidence=0.5, alternatives=())
             fields[name] = replace(in_xml, confidence=0.5, alternatives=(rival,))
             message = f"the embedded XML says {in_xml.value}, but the page says {on_page.value}"
@@ -76,7 +83,9 @@ def _is_sure(on_page: FieldValue) -> bool:
 
 
 def _can_contradict(name: str, on_page: FieldValue) -> bool:
-    return on_page.value is not None if name in _ALWAYS_COMPARED else name in _COMPARED and _is_sure(on_page)
+    if name in _ALWAYS_COMPARED:
+        return on_page.value is not None
+    return name in (*_COMPARED, *_PAYMENT_DETAILS) and _is_sure(on_page)
 
 
 def _is_refund(shown: Invoice) -> bool:
@@ -86,6 +95,18 @@ def _is_refund(shown: Invoice) -> bool:
 
 def _without_gaps(words: Iterable[str]) -> str:
     return "".join(filter(str.isalnum, "".join(words))).upper()
+
+
+def _shows_detail(in_xml: FieldValue, on_page: FieldValue, text: str) -> bool:
+    """Whether the page bears out an account or a reference.
+
+    It may print the bank's code apart from the number, leave out leading zeros, or print only the number of a
+    reference that the XML gives as a sentence.
+    """
+    stated = str(in_xml.value or "")
+    parts = [_without_gaps([part]).lstrip("0") for part in re.split(r"[\s/]+", stated)]
+    read = _without_gaps([str(on_page.value or "")]).lstrip("0")
+    return all(part in text for part in parts) or (bool(read) and read in parts)
 
 
 def _printed_iban(in_xml: FieldValue, text: str) -> FieldValue | None:

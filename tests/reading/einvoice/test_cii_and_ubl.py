@@ -36,6 +36,7 @@ def test_every_field():
         "vendor_address": "Ring 1, 1010 Wien, AT",
         "vendor_tax_id": "ATU13585627",
         "iban": "DE89370400440532013000",
+        **dict.fromkeys(("bank_account", "payment_reference", "payment_status", "customer_tax_id")),
     }
     assert invoice.line_items == (LineItem("Screws", 200, Decimal("0.5"), 100, "007", 20, 1.0, adds_up=True),)
     assert (invoice.tax_lines, invoice.terms) == ((TaxLine(20, 19),), Terms(30))

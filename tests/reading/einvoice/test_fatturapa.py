@@ -45,7 +45,7 @@ def test_every_field():
         "iban": IBAN,
     }
     assert invoice.line_items == (LineItem("Viti", 5, 25, 100, None, 22, 1.0, adds_up=True),)
-    assert invoice.tax_lines == (TaxLine(22, 22),)
+    assert invoice.tax_lines == (TaxLine(22, 22, 100),)
 
 
 @pytest.mark.parametrize(

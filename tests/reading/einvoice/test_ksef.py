@@ -29,7 +29,7 @@ def test_several_rates_and_an_exemption():
     invoice = parse(
         changed(added(KSEF, "Fa", f"<P_13_2>100</P_13_2><P_14_2>8</P_14_2><P_13_7>100</P_13_7>{rows}"), P_15=331)
     )
-    assert (invoice.status, invoice.tax_lines) == ("ok", (TaxLine(23, 23), TaxLine(8, 8)))
+    assert (invoice.status, invoice.tax_lines) == ("ok", (TaxLine(23, 23, 100), TaxLine(8, 8, 100)))
     assert [row.tax_rate for row in invoice.line_items] == [23, 8, None]
 
 

@@ -11,6 +11,7 @@ from billsift.fields import FIELDS, Value, to_text
 from billsift.invoice import FieldValue, Invoice, TaxLine
 from billsift.locales import words
 from billsift.reading.einvoice.meanings import Meaning, not_booked
+from billsift.reading.einvoice.payment import bank_accounts, ibans, payment_status
 from billsift.reading.einvoice.payment_terms import read_terms, terms_text
 from billsift.reading.einvoice.rows import adjustment_amount, line_items
 from billsift.reading.einvoice.sums import stated_sums
@@ -19,13 +20,11 @@ from billsift.reading.einvoice.tree import Tree
 from billsift.reading.einvoice.xml_file import XmlDocument, count_invoices, find_documents
 from billsift.reasons import CUT_OFF, MALFORMED, SIGN, TEST_INVOICE, Reason
 from billsift.values.amounts import as_money
-from billsift.values.identifiers import looks_like_iban
 from billsift.values.text import any_shape, fold
 
 _FREIGHT_CODES = {"FC", "DL", "SAA"}  # of UNTDID 7161
 _FREIGHT_WORD = any_shape(words("amounts.freight_shapes"))
 _NO_ORDER = {"na", "n/a", "-"}  # UBL demands an order number wherever the seller gives its own
-_MOST_ACCOUNTS = 20
 _QUOTED_CHARACTERS = 40
 
 
@@ -43,6 +42,8 @@ def parse_einvoice(xml: bytes) -> Invoice:
     if values["tax"] is None and tax_lines:
         values["tax"] = sum((line.amount for line in tax_lines), Decimal())
     document_type, reasons = _document_type(tree, syntax)
+    if document_type in ("invoice", "receipt"):
+        values["payment_status"] = payment_status(tree, syntax, values)
     invoice = Invoice(
         document_type=document_type,
         fields=_fields(tree, values),
@@ -99,7 +100,8 @@ def _fields(tree: Tree, values: dict[str, Value | None]) -> dict[str, FieldValue
     others: dict[str, list[Value | None]] = {
         "subtotal": [tree.money("rows_total")],
         "vendor_name": [tree.text("trading_name")],
-        "iban": [*_ibans(tree, "iban")],
+        "iban": [*ibans(tree)],
+        "bank_account": [*bank_accounts(tree)],
     }
     fields = {}
     for name, value in values.items():
@@ -126,11 +128,6 @@ def _order_number(tree: Tree, name: str) -> str | None:
     return None if order is None or order.casefold() in _NO_ORDER else order
 
 
-def _ibans(tree: Tree, name: str) -> list[str]:
-    accounts = dict.fromkeys(text.replace(" ", "").upper() for text in tree.texts(name))
-    return list(filter(looks_like_iban, accounts))[:_MOST_ACCOUNTS]
-
-
 def _is_freight(reason: str) -> bool:
     return reason in _FREIGHT_CODES or any(map(_FREIGHT_WORD.fullmatch, re.findall(r"\w+", fold(reason))))
 
@@ -148,7 +145,7 @@ def _shipping(tree: Tree, name: str) -> Decimal | None:
 def _tax_lines(tree: Tree) -> Iterator[TaxLine]:
     for line in tree.parts("tax_line"):
         if (amount := line.money("tax_line.amount")) is not None:
-            yield TaxLine(line.number("tax_line.rate"), amount)
+            yield TaxLine(line.number("tax_line.rate"), amount, line.money("tax_line.base"))
 
 
 _Reader = Callable[[Tree, str], Value | None]
@@ -164,7 +161,8 @@ _READERS_BY_FIELD: dict[str, _Reader] = {
     "discount": lambda tree, name: tree.money(name) or None,
     "shipping": _shipping,
     "currency": lambda tree, _name: tree.currency or None,
-    "iban": lambda tree, name: next(iter(_ibans(tree, name)), None),
+    "iban": lambda tree, _name: next(iter(ibans(tree)), None),
+    "bank_account": lambda tree, _name: next(iter(bank_accounts(tree)), None),
 }
 
 

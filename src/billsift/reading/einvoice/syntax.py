@@ -11,6 +11,9 @@ The table `paths` is keyed by the names of the fields, and by these. A name that
     added_to_total        what comes between subtotal plus tax and the total, negative for a deduction
     added_to_due          the same between the total and the amount due, besides `prepaid` and `rounding`
     withheld              tax that the customer pays to the tax office, and not to the vendor
+    paid                  a mark that the bill is paid in full
+    payment_means         the codes of the ways in which it is paid
+    account, account.*    each account to pay to, with its number and the codes of its bank
     address.*             the parts of an address
     tax_line, tax_line.*  each tax rate, and its parts
     row, row.*            each line item, and its cells
@@ -20,7 +23,7 @@ A syntax may add names for its own functions to look up.
 """
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from xml.etree.ElementTree import Element
 
@@ -42,6 +45,7 @@ class Syntax:
     prepare: Callable[[Element], Element] = lambda root: root  # evens out variants, and gives where the paths start
     meanings: Callable[[Tree], Iterable[Meaning]] = lambda _tree: ()  # what else decides how the document is booked
     tax_lines: Callable[[Tree], Iterable[TaxLine]] | None = None  # where they are not one element each
+    settling_means: Mapping[str, str] = field(default_factory=dict)  # the payment status that a means implies
     optional_charges: tuple[str, ...] = ()  # issuers add these to the total, to the amount due, or to neither
     optional_deductions: tuple[str, ...] = ("withheld",)  # and take these off in the same way
     states_prepayments: bool = True  # if not, an amount due below the total means that the rest is settled

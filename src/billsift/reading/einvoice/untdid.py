@@ -1,4 +1,4 @@
-"""The document types of code list UNTDID 1001, which CII and UBL use. A code that is not here is no bill."""
+"""The UNTDID code lists of CII and UBL: document types (1001), of which any other is no bill, and payment means."""
 
 from billsift.reading.einvoice import meanings
 from billsift.reading.einvoice.meanings import Meaning, needs_review, not_booked, special
@@ -31,3 +31,5 @@ _MEANINGS: dict[tuple[int, ...], Meaning] = {
     (870, 935): not_booked("a statement of the value of goods for a consulate or for customs"),
 }
 TYPES = {str(code): meaning for codes, meaning in _MEANINGS.items() for code in codes}
+# Of list 4461: bank card, direct debit, credit card, debit card, SEPA direct debit.
+SETTLING_MEANS = dict.fromkeys(("48", "49", "54", "55", "59"), "collected")

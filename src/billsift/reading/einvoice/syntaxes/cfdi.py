@@ -45,6 +45,8 @@ _PATHS: Paths = {
     "vendor_name": "Emisor/@Nombre",
     "customer_name": "Receptor/@Nombre",
     "vendor_tax_id": "Emisor/@Rfc",
+    "customer_tax_id": "Receptor/@NumRegIdTrib|Receptor/@Rfc",  # a foreigner's RFC is one that all of them share
+    "payment_means": ".[@MetodoPago='PUE']/@FormaPago",  # PUE: in one payment
     "total": "./@Total",
     "tax": Sum(f"Impuestos/@TotalImpuestosTrasladados|{_LOCAL_TAXES}/@TotaldeTraslados"),
     "subtotal": "./@SubTotal",
@@ -56,6 +58,7 @@ _PATHS: Paths = {
     "tax_line": f"Impuestos/Traslados/Traslado|{_LOCAL_TAXES}/TrasladosLocales",
     "tax_line.rate": ("./@TasadeTraslado", lambda line: _percent(line, "tax_line.fraction")),
     "tax_line.fraction": ".[@TipoFactor='Tasa']/@TasaOCuota",
+    "tax_line.base": "./@Base",
     "tax_line.amount": "./@Importe",
     "row": "Conceptos/Concepto",
     "row.description": "./@Descripcion",
@@ -74,6 +77,7 @@ SYNTAX = Syntax(
     paths=_PATHS,
     types=_TYPES,
     meanings=_meanings,
+    settling_means=dict.fromkeys(("04", "28", "29"), "paid"),  # credit, debit and service cards
     optional_deductions=(),
     row_tolerance=Decimal(1),
 )

@@ -25,6 +25,13 @@ RENAMED = {
 _AGREEMENT = "SupplyChainTradeTransaction/ApplicableHeaderTradeAgreement"
 _SETTLEMENT = "SupplyChainTradeTransaction/ApplicableHeaderTradeSettlement"
 _SELLER = f"{_AGREEMENT}/SellerTradeParty"
+_MEANS = f"{_SETTLEMENT}/SpecifiedTradeSettlementPaymentMeans"
+
+
+def _tax_id(party: str) -> str:
+    return f"{party}/SpecifiedTaxRegistration/ID[@schemeID='VA']|{party}/SpecifiedTaxRegistration/ID"
+
+
 _PATHS: Paths = {
     "type": ("ExchangedDocument/TypeCode", lambda _tree: "380"),
     "test": "ExchangedDocumentContext/TestIndicator",
@@ -38,8 +45,16 @@ _PATHS: Paths = {
     "vendor_name": f"{_SELLER}/Name",
     "trading_name": f"{_SELLER}/SpecifiedLegalOrganization/TradingBusinessName",
     "customer_name": f"{_AGREEMENT}/BuyerTradeParty/Name",
-    "vendor_tax_id": f"{_SELLER}/SpecifiedTaxRegistration/ID[@schemeID='VA']|{_SELLER}/SpecifiedTaxRegistration/ID",
-    "iban": f"{_SETTLEMENT}/SpecifiedTradeSettlementPaymentMeans/PayeePartyCreditorFinancialAccount/IBANID",
+    "vendor_tax_id": _tax_id(_SELLER),
+    "customer_tax_id": _tax_id(f"{_AGREEMENT}/BuyerTradeParty"),
+    "iban": f"{_MEANS}/PayeePartyCreditorFinancialAccount/IBANID"
+    f"|{_MEANS}/PayeePartyCreditorFinancialAccount/ProprietaryID",
+    "account": _MEANS,
+    "account.number": "PayeePartyCreditorFinancialAccount/ProprietaryID|PayeePartyCreditorFinancialAccount/IBANID",
+    "account.bank": "PayeeSpecifiedCreditorFinancialInstitution/GermanBankleitzahlID"
+    "|PayeeSpecifiedCreditorFinancialInstitution/BICID",
+    "payment_reference": f"{_SETTLEMENT}/PaymentReference",
+    "payment_means": f"{_MEANS}/TypeCode",
     "total": f"{_SETTLEMENT}/Sums/GrandTotalAmount",
     "tax": Sum(f"{_SETTLEMENT}/Sums/TaxTotalAmount"),
     "subtotal": f"{_SETTLEMENT}/Sums/TaxBasisTotalAmount",
@@ -56,6 +71,7 @@ _PATHS: Paths = {
     "address.region": "CountrySubDivisionName|CountryID",
     "tax_line": f"{_SETTLEMENT}/ApplicableTradeTax",
     "tax_line.rate": "RateApplicablePercent",
+    "tax_line.base": "BasisAmount",
     "tax_line.amount": "CalculatedAmount",
     "shipping": f"{_SETTLEMENT}/SpecifiedLogisticsServiceCharge/AppliedAmount",
     "adjustment": f"{_SETTLEMENT}/SpecifiedTradeAllowanceCharge",
@@ -87,5 +103,6 @@ SYNTAX = Syntax(
     roots=("CrossIndustryInvoice", "CrossIndustryDocument"),
     paths=_PATHS,
     types=untdid.TYPES,
+    settling_means=untdid.SETTLING_MEANS,
     prepare=_with_todays_names,
 )

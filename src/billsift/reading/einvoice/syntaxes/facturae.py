@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
+from xml.etree.ElementTree import Element, SubElement
 
 from billsift.invoice import TaxLine
 from billsift.reading.einvoice.meanings import INVOICE, POSITIVE_CORRECTION, REVISION, SELF_BILLED, Meaning, special
@@ -13,6 +14,8 @@ _HEADER = f"{_INVOICE}/InvoiceHeader"
 _ISSUE = f"{_INVOICE}/InvoiceIssueData"
 _TOTALS = f"{_INVOICE}/InvoiceTotals"
 _SELLER = "Parties/SellerParty"
+_INSTALMENT = f"{_INVOICE}/PaymentDetails/Installment"
+_FACTOR_INSTALMENT = "FileHeader/FactoringAssignmentData/PaymentDetails/Installment"
 _COPIES = ("CO", "CR", "CC")
 _CORRECTIONS = ("OR", "CR")
 _WHOLE_INVOICE_RESTATED = "01"  # the other methods of correction state a difference
@@ -28,7 +31,14 @@ def _tax_lines(tree: Tree) -> Iterator[TaxLine]:
     for line in tree.parts("tax_line"):
         for name in ("tax_line", "surcharge"):
             if (amount := line.money(f"{name}.amount")) is not None:
-                yield TaxLine(line.number(f"{name}.rate"), amount)
+                yield TaxLine(line.number(f"{name}.rate"), amount, line.money("tax_line.base"))
+
+
+def _with_payee(root: Element) -> Element:
+    """Repeat as `Payee` the instalments that say how to pay: the factor's, where the invoice is assigned to one."""
+    for instalment in root.findall(_FACTOR_INSTALMENT) or root.findall(_INSTALMENT):
+        SubElement(root, "Payee").extend(instalment)
+    return root
 
 
 def _meanings(tree: Tree) -> Iterator[Meaning]:
@@ -53,17 +63,20 @@ _PATHS: Paths = {
     "series": f"{_HEADER}/InvoiceSeriesCode",
     "number": f"{_HEADER}/InvoiceNumber",
     "invoice_date": f"{_ISSUE}/IssueDate",
-    "due_date": f"{_INVOICE}/PaymentDetails/Installment/InstallmentDueDate",
+    "due_date": f"{_INSTALMENT}/InstallmentDueDate",
     "po_number": f"{_ISSUE}/ReceiverTransactionReference|{_INVOICE}/Items/InvoiceLine/ReceiverTransactionReference",
     "currency": f"{_ISSUE}/InvoiceCurrencyCode",
     "vendor_name": _name(_SELLER),
     "trading_name": f"{_SELLER}/LegalEntity/TradeName",
     "customer_name": _name("Parties/BuyerParty"),
     "vendor_tax_id": f"{_SELLER}/TaxIdentification/TaxIdentificationNumber",
-    "iban": tuple(
-        f"{owner}/PaymentDetails/Installment/AccountToBeCredited/IBAN"
-        for owner in ("FileHeader/FactoringAssignmentData", _INVOICE)
-    ),
+    "customer_tax_id": "Parties/BuyerParty/TaxIdentification/TaxIdentificationNumber",
+    "iban": "Payee/AccountToBeCredited/IBAN",
+    "account": "Payee/AccountToBeCredited",
+    "account.number": "AccountNumber",
+    "account.bank": "BankCode|BranchCode",
+    "payment_reference": "Payee/PaymentReconciliationReference",
+    "payment_means": "Payee/PaymentMeans",
     "total": f"{_TOTALS}/InvoiceTotal",
     "tax": f"{_TOTALS}/TotalTaxOutputs",
     "subtotal": f"{_TOTALS}/TotalGrossAmountBeforeTaxes",
@@ -91,6 +104,7 @@ _PATHS: Paths = {
     "address.region": "Province|CountryCode",
     "tax_line": f"{_INVOICE}/TaxesOutputs/Tax",
     "tax_line.rate": "TaxRate",
+    "tax_line.base": "TaxableBase/TotalAmount",
     "tax_line.amount": "TaxAmount/TotalAmount",
     "surcharge.rate": "EquivalenceSurcharge",
     "surcharge.amount": "EquivalenceSurchargeAmount/TotalAmount",
@@ -114,7 +128,9 @@ SYNTAX = Syntax(
     repeated=_INVOICE,
     paths=_PATHS,
     types={"FC": INVOICE, "FA": INVOICE, "AF": SELF_BILLED},  # complete, simplified, self-billed
+    prepare=_with_payee,
     meanings=_meanings,
+    settling_means=dict.fromkeys(("02", "19"), "collected"),  # direct debit, card
     tax_lines=_tax_lines,
     optional_charges=("expenses", "financial_expenses"),
     row_tolerance=Decimal(1),

@@ -6,7 +6,7 @@ from decimal import Decimal
 from billsift.reading.einvoice.meanings import CREDIT_NOTE, INVOICE, SELF_BILLED, Meaning, not_booked
 from billsift.reading.einvoice.sums import explaining, optional_amounts
 from billsift.reading.einvoice.syntax import TAG_START, Syntax
-from billsift.reading.einvoice.tree import Joined, Paths, Sum, Tree
+from billsift.reading.einvoice.tree import Entry, Joined, Paths, Sum, Tree
 
 SELLER = "FatturaElettronicaHeader/CedentePrestatore"
 BUYER = "FatturaElettronicaHeader/CessionarioCommittente"
@@ -25,6 +25,9 @@ _TYPES = {
     **dict.fromkeys(("TD20", "TD21", "TD22", "TD23", "TD27"), not_booked("a self-invoice, made only to declare tax")),
     "TD29": not_booked("a report to the tax office of a missing or faulty invoice"),
 }
+# Card, and the kinds of direct debit: RID, standing orders at a bank or post office, and SEPA.
+_COLLECTED = ("MP08", "MP09", "MP10", "MP11", "MP16", "MP17", "MP19", "MP20", "MP21")
+_KEPT_FROM_TAKINGS = "MP22"
 
 
 def name_in(parent: str) -> Joined:
@@ -32,8 +35,9 @@ def name_in(parent: str) -> Joined:
     return Joined(f"{parent}/Denominazione|{parent}/Nome|{parent}/Cognome")
 
 
-def tax_id_in(parent: str) -> Joined:
-    return Joined(f"{parent}/IdFiscaleIVA/IdPaese|{parent}/IdFiscaleIVA/IdCodice", by="")
+def tax_id_in(parent: str) -> Entry:
+    """The VAT number, or else the tax code of a party that has none."""
+    return Joined(f"{parent}/IdFiscaleIVA/IdPaese|{parent}/IdFiscaleIVA/IdCodice", by=""), f"{parent}/CodiceFiscale"
 
 
 def _with_tax(tree: Tree) -> Decimal:
@@ -115,7 +119,10 @@ _PATHS: Paths = {
     "vendor_name": name_in(f"{SELLER}/DatiAnagrafici/Anagrafica"),
     "customer_name": name_in(f"{BUYER}/DatiAnagrafici/Anagrafica"),
     "vendor_tax_id": tax_id_in(f"{SELLER}/DatiAnagrafici"),
+    "customer_tax_id": tax_id_in(f"{BUYER}/DatiAnagrafici"),
     "iban": f"{_PAYMENT}/IBAN",
+    "payment_reference": f"{_PAYMENT}/CodicePagamento",
+    "payment_means": f"{_PAYMENT}/ModalitaPagamento",
     "total": (f"{_DOCUMENT}/ImportoTotaleDocumento", _total_from_summary),
     "tax": Sum(f"{GOODS}/DatiRiepilogo/Imposta"),
     "subtotal": Sum(f"{GOODS}/DatiRiepilogo/ImponibileImporto"),
@@ -138,6 +145,7 @@ _PATHS: Paths = {
     "change.percent": "Percentuale",
     "tax_line": f"{GOODS}/DatiRiepilogo",
     "tax_line.rate": "AliquotaIVA",
+    "tax_line.base": "ImponibileImporto",
     "tax_line.amount": "Imposta",
     "row": f"{GOODS}/DettaglioLinee",
     "row.description": "Descrizione",
@@ -157,6 +165,7 @@ SYNTAX: Syntax = Syntax(
     paths=_PATHS,
     types=_TYPES,
     meanings=_meanings,
+    settling_means={**dict.fromkeys(_COLLECTED, "collected"), _KEPT_FROM_TAKINGS: "paid"},
     optional_charges=("change_of_total", "total_rounding", "stamp_duty"),
     optional_deductions=("withheld", "split_payment_tax"),
     states_prepayments=False,

@@ -3,12 +3,14 @@
 from decimal import Decimal
 from xml.etree.ElementTree import Element
 
+from billsift.reading.einvoice import untdid
 from billsift.reading.einvoice.meanings import CREDIT_NOTE, INVOICE, PRO_FORMA, special
 from billsift.reading.einvoice.syntax import TAG_START, Syntax
 from billsift.reading.einvoice.tree import Joined, Paths, Sum, Tree
 
 _SUPPLIER = "AccountingSupplierParty/Party"
 _TOTALS = "LegalMonetaryTotal"
+_DETAILS = "PaymentMeans/Payment/Details"
 _FOREIGN = "Curr"  # ends the name of each amount in the foreign currency
 
 _TYPES = {
@@ -34,6 +36,11 @@ def _in_invoice_currency(root: Element) -> Element:
     return root
 
 
+def _tax_id(party: str) -> str:
+    schemes = f"{party}/PartyTaxScheme"
+    return f"{schemes}[TaxScheme='VAT']/CompanyID|{schemes}/CompanyID|{party}/PartyIdentification/ID"
+
+
 def _prepaid(tree: Tree) -> Decimal:
     """The advances with and without tax. Issuers differ on the sign of the latter."""
     untaxed = tree.number_or_zero("untaxed_advances").copy_sign(tree.number_or_zero("total"))
@@ -44,14 +51,20 @@ _PATHS: Paths = {
     "type": "DocumentType",
     "invoice_number": "ID",
     "invoice_date": "IssueDate",
-    "due_date": "PaymentMeans/Payment/Details/PaymentDueDate",
+    "due_date": f"{_DETAILS}/PaymentDueDate",
     "po_number": "OrderReferences/OrderReference/ExternalOrderID",
     "currency": "ForeignCurrencyCode|LocalCurrencyCode",
     "vendor_name": f"{_SUPPLIER}/PartyName/Name",
     "customer_name": "AccountingCustomerParty/Party/PartyName/Name",
-    "vendor_tax_id": f"{_SUPPLIER}/PartyTaxScheme[TaxScheme='VAT']/CompanyID|{_SUPPLIER}/PartyTaxScheme/CompanyID"
-    f"|{_SUPPLIER}/PartyIdentification/ID",
-    "iban": "PaymentMeans/Payment/Details/IBAN|PaymentMeans/AlternateBankAccounts/AlternateBankAccount/IBAN",
+    "vendor_tax_id": _tax_id(_SUPPLIER),
+    "customer_tax_id": _tax_id("AccountingCustomerParty/Party"),
+    "iban": f"{_DETAILS}/IBAN|PaymentMeans/AlternateBankAccounts/AlternateBankAccount/IBAN",
+    "account": f"{_DETAILS}|PaymentMeans/AlternateBankAccounts/AlternateBankAccount",
+    "account.number": lambda account: account.text("account.with_bank") if account.text("account.id") else None,
+    "account.id": "ID",
+    "account.with_bank": Joined("ID|BankCode", by="/"),
+    "payment_reference": f"{_DETAILS}/VariableSymbol",
+    "payment_means": "PaymentMeans/Payment/PaymentMeansCode",
     "total": f"{_TOTALS}/TaxInclusiveAmount",
     "subtotal": f"{_TOTALS}/TaxExclusiveAmount",
     "amount_due": f"{_TOTALS}/PayableAmount",
@@ -67,6 +80,7 @@ _PATHS: Paths = {
     # The tax is the sum of these: some issuers take the tax on advances off TaxTotal's own amount.
     "tax_line": "TaxTotal/TaxSubTotal",
     "tax_line.rate": "TaxCategory/Percent",
+    "tax_line.base": "TaxableAmount",
     "tax_line.amount": "TaxAmount",
     "row": "InvoiceLines/InvoiceLine",
     "row.description": "Item/Description|Note",
@@ -83,6 +97,7 @@ SYNTAX = Syntax(
     namespace="isdoc.cz/namespace/",
     paths=_PATHS,
     types=_TYPES,
+    settling_means=untdid.SETTLING_MEANS,
     prepare=_in_invoice_currency,
     row_tolerance=Decimal(1),
 )

@@ -17,6 +17,7 @@ _CORRECTIONS = ("KOR", "KOR_ZAL", "KOR_ROZ")
 _NET_GROUPS = ("1", "2", "3", "4", "5", "6_1", "6_2", "6_3", "7", "8", "9", "10", "11")
 # The rates that each group of tax can have, today's first. The fifth is for other countries' rates.
 _RATES = {"1": (23, 22), "2": (8, 7), "3": (5,), "4": (4, 3), "5": ()}
+_BUYER = "Podmiot2/DaneIdentyfikacyjne"
 _TERM = "Fa/Platnosc/TerminPlatnosci"
 
 
@@ -25,7 +26,9 @@ def _tax_lines(tree: Tree) -> Iterator[TaxLine]:
     for group, rates in _RATES.items():
         if (amount := tree.money(f"tax.{group}")) is not None:
             possible = [Decimal(rate) for rate in rates]
-            yield TaxLine(min(possible, key=lambda rate: rate not in used, default=None), amount)
+            yield TaxLine(
+                min(possible, key=lambda rate: rate not in used, default=None), amount, tree.money(f"base.{group}")
+            )
 
 
 def _rows_total(tree: Tree) -> Decimal | None:
@@ -54,7 +57,7 @@ def _tax_rate(row: Tree) -> str | None:
 
 def _iban(tree: Tree) -> str | None:
     """The account. A Polish account number is its IBAN without the country."""
-    account = (tree.text("account") or "").replace(" ", "")
+    account = (tree.text("stated_account") or "").replace(" ", "")
     return f"PL{account}" if account.isdecimal() and iban_is_valid(f"PL{account}") else account or None
 
 
@@ -79,12 +82,18 @@ _PATHS: Paths = {
     "po_number": "Fa/WarunkiTransakcji/Zamowienia/NrZamowienia",
     "currency": "Fa/KodWaluty",
     "vendor_name": "Podmiot1/DaneIdentyfikacyjne/Nazwa",
-    "customer_name": "Podmiot2/DaneIdentyfikacyjne/Nazwa",
+    "customer_name": f"{_BUYER}/Nazwa",
     "vendor_tax_id": "Podmiot1/DaneIdentyfikacyjne/NIP",
+    "customer_tax_id": (f"{_BUYER}/NIP", Joined(f"{_BUYER}/KodUE|{_BUYER}/NrVatUE", by=""), f"{_BUYER}/NrID"),
     "iban": _iban,
-    "account": "Fa/Platnosc/RachunekBankowyFaktora/NrRB|Fa/Platnosc/RachunekBankowy/NrRB",
+    "account": ".",
+    "account.number": _iban,
+    "paid": "Fa/Platnosc/Zaplacono[.='1']|Fa/Platnosc/ZnacznikZaplatyCzesciowej[.='2']",  # at once, or in parts
+    "payment_means": "Fa/Platnosc/FormaPlatnosci",
+    "stated_account": "Fa/Platnosc/RachunekBankowyFaktora/NrRB|Fa/Platnosc/RachunekBankowy/NrRB",
     "total": "Fa/P_15",
     **{f"tax.{group}": f"Fa/P_14_{group}" for group in _RATES},
+    **{f"base.{group}": f"Fa/P_13_{group}" for group in _RATES},
     "subtotal": Sum("|".join(f"Fa/P_13_{group}" for group in _NET_GROUPS)),
     "amount_due": ("Fa/Rozliczenie/DoZaplaty", Sum(less="Fa/Rozliczenie/DoRozliczenia")),
     "added_to_due": (
@@ -119,6 +128,7 @@ SYNTAX = Syntax(
     paths=_PATHS,
     types=dict.fromkeys(("VAT", "ZAL", "ROZ", "UPR", *_CORRECTIONS), INVOICE),  # plain, advance, final, simplified
     meanings=_meanings,
+    settling_means={"2": "collected"},  # card
     tax_lines=_tax_lines,
     optional_deductions=("part_payments",),
     states_prepayments=False,

@@ -13,7 +13,6 @@ from billsift.reading.einvoice.meanings import INVOICE, RECEIPT, Meaning, needs_
 from billsift.reading.einvoice.syntax import TAG_START, Syntax
 from billsift.reading.einvoice.tree import Joined, Paths, Sum, Tree
 from billsift.reasons import SELF_BILLED
-from billsift.values.amounts import as_money
 
 _AUTHORISED = {"100", "120", "150"}
 _CANCELLED = {"101", "135", "151", "155"}
@@ -43,6 +42,8 @@ _SERVICES = "total/ISSQNtot"
 _GOODS_AND_SERVICES = Sum(f"{_sums('vProd')}|{_SERVICES}/vServ")
 _TAXES_IN_PRICES = f"{_sums('vICMS', 'vFCP', 'vPIS', 'vCOFINS')}|{_SERVICES}/vISS|{_SERVICES}/vPIS|{_SERVICES}/vCOFINS"
 _TAXES_ON_TOP = _sums("vST", "vFCPST", "vICMSMonoReten", "vIPI", "vIPIDevol")
+_TAXES = f"{_TAXES_IN_PRICES}|{_TAXES_ON_TOP}".split("|")
+_BASES = {_sums("vICMS"): _sums("vBC"), _sums("vST"): _sums("vBCST"), f"{_SERVICES}/vISS": f"{_SERVICES}/vBC"}
 
 
 def _invoice_with_protocols(root: Element) -> Element:
@@ -59,7 +60,9 @@ def _invoice_with_protocols(root: Element) -> Element:
 
 def _tax_lines(tree: Tree) -> Iterator[TaxLine]:
     """One line for each tax. The sums name no rates."""
-    return (TaxLine(None, as_money(amount)) for amount in tree.numbers("taxes") if amount)
+    for path in _TAXES:
+        if amount := tree.money(f"tax.{path}"):
+            yield TaxLine(None, amount, tree.money(f"base.{path}") or None)
 
 
 def _meanings(tree: Tree) -> Iterator[Meaning]:
@@ -99,8 +102,11 @@ _PATHS: Paths = {
     "trading_name": "emit/xFant",
     "customer_name": "dest/xNome",
     "vendor_tax_id": "emit/CNPJ|emit/CPF",
+    "customer_tax_id": "dest/CNPJ|dest/CPF|dest/idEstrangeiro",
+    "payment_means": "pag/detPag/tPag|pag/tPag",
     "total": _sums("vNF"),
-    "taxes": f"{_TAXES_IN_PRICES}|{_TAXES_ON_TOP}",
+    **{f"tax.{path}": path for path in _TAXES},
+    **{f"base.{path}": base for path, base in _BASES.items()},
     "subtotal": _GOODS_AND_SERVICES,
     "discount": _sums("vDesc"),
     "late_discount": _sums("vDesc"),
@@ -137,6 +143,7 @@ SYNTAX = Syntax(
     types=_TYPES,
     prepare=_invoice_with_protocols,
     meanings=_meanings,
+    settling_means=dict.fromkeys(("03", "04"), "collected"),  # credit and debit cards
     tax_lines=_tax_lines,
     optional_charges=("import_duty", "substituted_contributions"),
     optional_deductions=("waived_tax", "substituted_tax", "withheld"),

@@ -14,6 +14,10 @@ _SUPPLIER = "AccountingSupplierParty/Party"
 _CUSTOMER = "AccountingCustomerParty/Party"
 
 
+def _tax_id(party: str) -> str:
+    return f"{party}/PartyTaxScheme/TaxScheme[ID='VAT']/../CompanyID|{party}/PartyTaxScheme/CompanyID"
+
+
 def _payments(tree: Tree, *, third_party: bool) -> Decimal | None:
     """The sum of PrepaidPayment, if it has this meaning. XRechnung's extension uses it for third parties' claims."""
     is_extension = "extension:xrechnung" in (tree.text("customization") or "")
@@ -56,9 +60,14 @@ _PATHS: Paths = {
     "vendor_name": f"{_SUPPLIER}/PartyLegalEntity/RegistrationName|{_SUPPLIER}/PartyName/Name",
     "trading_name": f"{_SUPPLIER}/PartyName/Name",
     "customer_name": f"{_CUSTOMER}/PartyLegalEntity/RegistrationName|{_CUSTOMER}/PartyName/Name",
-    "vendor_tax_id": f"{_SUPPLIER}/PartyTaxScheme/TaxScheme[ID='VAT']/../CompanyID"
-    f"|{_SUPPLIER}/PartyTaxScheme/CompanyID",
+    "vendor_tax_id": _tax_id(_SUPPLIER),
+    "customer_tax_id": _tax_id(_CUSTOMER),
     "iban": "PaymentMeans/PayeeFinancialAccount/ID",
+    "account": "PaymentMeans/PayeeFinancialAccount",
+    "account.number": "ID",
+    "account.bank": "FinancialInstitutionBranch/ID",
+    "payment_reference": "PaymentMeans/PaymentID",
+    "payment_means": "PaymentMeans/PaymentMeansCode",
     "total": ("LegalMonetaryTotal/TaxInclusiveAmount", _total_from_amount_due),
     "stated_total": "LegalMonetaryTotal/TaxInclusiveAmount",
     "tax": Sum("TaxTotal/TaxAmount"),  # there may be one total for each tax
@@ -78,6 +87,7 @@ _PATHS: Paths = {
     "address.region": "CountrySubentity|Country/IdentificationCode",
     "tax_line": "TaxTotal/TaxSubtotal",
     "tax_line.rate": "TaxCategory/Percent|Percent",
+    "tax_line.base": "TaxableAmount",
     "tax_line.amount": "TaxAmount",
     "adjustment": "AllowanceCharge",
     "adjustment.is_charge": "ChargeIndicator",
@@ -100,5 +110,6 @@ SYNTAX = Syntax(
     namespace=":ubl:",
     paths=_PATHS,
     types=untdid.TYPES,
+    settling_means=untdid.SETTLING_MEANS,
     meanings=_meaning_of_root,
 )

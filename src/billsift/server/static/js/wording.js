@@ -4,6 +4,9 @@ import { h } from "./dom.js";
 
 export const FIELD_NAMES = Object.assign({ line_items: "Line items" }, ...Object.values(FIELD_GROUPS));
 export const TYPES = { invoice: "Invoice", credit_note: "Credit note", receipt: "Receipt", other: "Not an invoice" };
+const PAYMENT_STATUSES = { "": "To be paid", paid: "Paid already", collected: "Will be collected" };
+/** The fields that are chosen from a list, with the name of each value. */
+export const OPTIONS = { document_type: TYPES, payment_status: PAYMENT_STATUSES };
 export const STATES = { waiting: "To review", held: "On hold", approved: "Approved", rejected: "Rejected" };
 export const FLAGS = { duplicate: "Duplicate", iban_changed: "IBAN changed", exported: "Exported before" };
 

@@ -1,7 +1,7 @@
 // One field: its value, why it is in doubt, and its alternatives.
 import { fill, h, icon, keepFocus } from "../dom.js";
 import { chordOf, keyLabel } from "../keys.js";
-import { day, FIELD_NAMES, sentence, TYPES } from "../wording.js";
+import { day, FIELD_NAMES, OPTIONS, sentence } from "../wording.js";
 import { Entry } from "./entry.js";
 
 export class Field {
@@ -10,14 +10,14 @@ export class Field {
   constructor(name, editor, { onfocus, onpreview, ondone }) {
     Object.assign(this, { name, editor, onpreview, ondone });
     const attributes = { id: `field-${name}`, "aria-describedby": `notes-${name}`, onfocus };
-    this.input =
-      name === "document_type"
-        ? h(
-            "select",
-            attributes,
-            Object.entries(TYPES).map(([value, text]) => h("option", { value }, text)),
-          )
-        : Entry.input(attributes);
+    this.options = OPTIONS[name];
+    this.input = this.options
+      ? h(
+          "select",
+          attributes,
+          Object.entries(this.options).map(([value, text]) => h("option", { value }, text)),
+        )
+      : Entry.input(attributes);
     this.entry = new Entry(
       this.input,
       (text) => this.#correct({ text, ...this.#selection }),
@@ -34,7 +34,7 @@ export class Field {
       this.notes,
     );
     this.input.addEventListener("keydown", (event) => this.#onkey(event));
-    if (name === "document_type") this.input.addEventListener("change", () => this.entry.commit());
+    if (this.options) this.input.addEventListener("change", () => this.entry.commit());
   }
 
   get found() {
@@ -88,7 +88,8 @@ export class Field {
     const { terms, tax_lines: taxes } = this.editor.record.invoice;
     if (this.name === "due_date" && terms?.implied_due_date) return `The terms imply ${day(terms.implied_due_date)}.`;
     if (this.name !== "tax" || taxes.length < 2) return null;
-    return taxes.map(({ rate, amount }) => (rate ? `${amount} at ${rate}%` : amount)).join(" + ");
+    const share = ({ rate, base }) => (rate ? ` at ${rate}%` : "") + (base ? ` on ${base}` : "");
+    return taxes.map((line) => line.amount + share(line)).join(" + ");
   }
 
   #choice(choice, index) {
@@ -100,9 +101,12 @@ export class Field {
       onmouseenter: () => this.onpreview(choice),
       onmouseleave: () => this.onpreview(null),
     };
-    const text =
-      choice.value === null ? "Not on the invoice" : /_date$/.test(this.name) ? day(choice.value) : choice.value;
-    return h("button.chip", attributes, h("kbd", {}, String(index + 1)), h("span", {}, text));
+    return h("button.chip", attributes, h("kbd", {}, String(index + 1)), h("span", {}, this.#spell(choice.value)));
+  }
+
+  #spell(value) {
+    if (this.options) return this.options[value ?? ""];
+    return value === null ? "Not on the invoice" : /_date$/.test(this.name) ? day(value) : value;
   }
 
   draw() {
@@ -110,7 +114,7 @@ export class Field {
     const corrected = editor.record.corrected.includes(this.name);
     const hint = this.#hint();
     entry.show(found.value);
-    this.input[this.name === "document_type" ? "disabled" : "readOnly"] = !editor.editable;
+    this.input[this.options ? "disabled" : "readOnly"] = !editor.editable;
     this.input.setAttribute("placeholder", "–");
     this.input.title = found.value?.length > 28 ? found.value : "";
     this.node.classList.toggle("doubtful", reasons.length > 0);

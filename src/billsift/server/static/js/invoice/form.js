@@ -36,7 +36,7 @@ export class Form {
           name,
           label: FIELD_NAMES[name],
           input: field.input,
-          take: name !== "document_type" && ((words) => field.take(words)),
+          take: !field.options && ((words) => field.take(words)),
         }),
       onpreview: (choice) => {
         this.#preview = choice;
