@@ -3,7 +3,7 @@ from decimal import Decimal
 import pytest
 from bills import HEADER, TOTALS, extract, page, pdf, read
 
-from billsift.fields import FIELDS
+from billsift.fields import CORE, FIELDS
 from billsift.invoice import FieldValue, Invoice
 from billsift.synth import generate
 from billsift.validation.validator import validate
@@ -18,6 +18,11 @@ UBL = """<Invoice xmlns="urn:oasis:names:specification:ubl:schema:xsd:Invoice-2"
 <a:TaxTotal><b:TaxAmount currencyID="USD">8.00</b:TaxAmount></a:TaxTotal>
 <a:LegalMonetaryTotal><b:TaxExclusiveAmount>{net}.00</b:TaxExclusiveAmount>
 <b:TaxInclusiveAmount>{total}.00</b:TaxInclusiveAmount></a:LegalMonetaryTotal></Invoice>"""
+
+
+def given(confidence):
+    found = dict.fromkeys((*CORE, "vendor_name"), FieldValue(Decimal(1), confidence))
+    return dict.fromkeys(FIELDS, FieldValue()) | found
 
 
 def codes(invoice):
@@ -57,15 +62,13 @@ def test_what_is_no_invoice_is_never_ok(texts):
 
 def test_the_customer_is_not_booked_as_the_vendor():
     names = {"vendor_name": FieldValue("Maple Dental", 1.0), "customer_name": FieldValue("Maple Dental Ltd", 1.0)}
-    names["iban"] = FieldValue()
-    invoice = Invoice(document_type="invoice", fields=dict.fromkeys(FIELDS, FieldValue(Decimal(1), 1.0)) | names)
+    invoice = Invoice(document_type="invoice", fields=given(1.0) | names)
     assert [reason.code for reason in validate(invoice).reasons] == ["same_party"]
 
 
 def test_many_small_doubts_add_up():
     def reasons(confidence):
-        fields = dict.fromkeys(FIELDS, FieldValue(Decimal(1), confidence)) | {"customer_name": FieldValue()}
-        fields["iban"] = FieldValue()
+        fields = given(confidence)
         return validate(Invoice(document_type="invoice", fields=fields)).reasons
 
     assert not reasons(0.999)
@@ -97,6 +100,7 @@ def test_tables_of_hundreds_of_rows(seed):
     invoice, wanted = extract(sample.data), sample.label["fields"]["line_items"]
     amounts = [str(item.amount) for item in invoice.line_items]
     assert len(invoice.pages) > 4 and abs(len(amounts) - len(wanted)) <= 6
+    assert sum(row["amount"] in amounts for row in wanted) >= 294
     assert sum(row["amount"] in amounts for row in wanted) >= 294
 
 

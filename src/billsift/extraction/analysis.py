@@ -6,15 +6,19 @@ from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
 from billsift.candidates.invoice_context import InvoiceContext
 from billsift.candidates.page_layout import PageLayout
 from billsift.document import Page
+from billsift.extraction.code_witness import witnessed
 from billsift.extraction.decoding.choices import Choice, JointChoice
 from billsift.extraction.decoding.hypotheses import Hypothesis, field_hypotheses, payment_status_hypotheses
 from billsift.extraction.decoding.joint import decode
 from billsift.extraction.fields.address import whole_address
-from billsift.extraction.fields.currency import currency_hypotheses
-from billsift.extraction.fields.document_type import document_types, titled_types
+from billsift.extraction.fields.currency import currency_choice, weighed_currencies
+from billsift.extraction.fields.document_type import TypeSigns, document_types, type_choice, type_signs
+from billsift.extraction.fields.earlier_balance import without_earlier_balance
 from billsift.extraction.fields.line_items import find_line_items
 from billsift.extraction.fields.tax_lines import tax_lines
 from billsift.extraction.fields.vendor import company_as_customer, vendor_choice, without_company
@@ -23,11 +27,12 @@ from billsift.fields import Value
 from billsift.invoice import Check, LineItem, TaxLine, Terms
 from billsift.lessons.apply import AppliedLessons, KnownValue
 from billsift.lessons.lesson import Lessons
-from billsift.model.heads import Scores
+from billsift.model.heads import Floats, Scores
 from billsift.model.neural import NeuralModel, PageScores
 from billsift.options import Options
 from billsift.validation.checks import rows_sum, run_checks
 from billsift.values.amounts import as_money
+from billsift.values.payment_codes import PaymentCode, payment_codes
 from billsift.values.terms import parse_terms
 
 _KNOWN_VALUE_PROBABILITY = 0.9999  # of a value that is known from lessons or settings
@@ -44,13 +49,15 @@ class Analysis:
 
     context: InvoiceContext
     scores: Scores
+    page_logits: Floats  # candidates x PAGE_CHOICES, from each page alone
     ranked: dict[str, list[Hypothesis]]  # by the scorer alone
     decoded: dict[str, list[Hypothesis]]  # jointly; also `currency` and `document_type`
     line_items: tuple[LineItem, ...]
     tax_lines: tuple[TaxLine, ...]
-    titles: set[str]  # the kinds of document that the title names
+    type_signs: TypeSigns
     choices: dict[str, Choice]  # the learned choices that were made, by field
     joint_choices: dict[str, JointChoice]
+    payment_codes: list[PaymentCode]
 
     @cached_property
     def values(self) -> dict[str, Value | None]:
@@ -102,10 +109,11 @@ def analyse(model: NeuralModel, pages: Sequence[ScoredPage], options: Options, l
     layouts = [page.layout for page in pages if page.scores]
     if not layouts:
         return None
+    scored = [page.scores for page in pages if page.scores]
     applied = AppliedLessons(lessons, layouts)
     context = InvoiceContext(layouts, options.date_order, applied.date_order)
     bag = invoice_bag(context)
-    scores = model.score(context, [page.scores for page in pages if page.scores], bag)
+    scores = model.score(context, scored, bag)
     applied.adjust(context, scores)
     known = applied.known_values(context, scores) | company_as_customer(context, options.settings.company)
 
@@ -115,14 +123,21 @@ def analyse(model: NeuralModel, pages: Sequence[ScoredPage], options: Options, l
     ranked = {field: _with_known(hypotheses, known.get(field)) for field, hypotheses in ranked.items()}
     for field in ("vendor_name", "vendor_tax_id"):
         ranked[field] = without_company(ranked[field], field, options.settings.company)
+    codes = payment_codes(page.layout.page for page in pages)
+    ranked = witnessed(context, ranked, codes)
 
     items = find_line_items(context, scores, {field: hypotheses[0].value for field, hypotheses in ranked.items()})
     decoded, joint_choices = decode(ranked, rows_sum(items), model.calibration.choices)
+    decoded["total"] = without_earlier_balance(context, decoded, rows_sum(items))
     decoded["vendor_address"] = [whole_address(context, scores, line) for line in decoded["vendor_address"][:3]]
-    currencies = currency_hypotheses(context, decoded, str(decoded["vendor_address"][0].value or ""))
+    choices["currency"] = currency_choice(context, decoded, codes)
+    currencies = weighed_currencies(choices["currency"], model.calibration.choices.get("currency", {}))
     decoded["currency"] = _with_known(currencies, known.get("currency"))
     decoded["payment_status"] = payment_status_hypotheses(scores)
-    titles = titled_types(layouts[0])
-    decoded["document_type"] = document_types(scores, titles, decoded["total"][0].value)
+    signs = type_signs(context, decoded["total"][0])
+    choices["document_type"] = type_choice(scores, signs)
+    fitted = model.calibration.choices.get("document_type", {})
+    decoded["document_type"] = document_types(choices["document_type"], signs, fitted)
     taxes = tax_lines(context, scores, decoded["tax"][0])
-    return Analysis(context, scores, ranked, decoded, items, taxes, titles, choices, joint_choices)
+    page_logits = np.concatenate([page.logits for page in scored])
+    return Analysis(context, scores, page_logits, ranked, decoded, items, taxes, signs, choices, joint_choices, codes)

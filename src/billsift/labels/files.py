@@ -1,25 +1,17 @@
 """The files that labels name, read by the production reader."""
 
 import hashlib
-import os
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 
+from billsift.cache_folder import cache_folder
 from billsift.document import Document
 from billsift.errors import UnreadableError, UsageError, faults_as_unreadable
 from billsift.labels.labels import Label
 from billsift.options import Options
 from billsift.reading.cache import read_cached
-from billsift.reading.containers.members import members
-from billsift.reading.reader import read_document
-
-
-def cache_folder() -> Path:
-    """Where OCR results are kept between training runs."""
-    if chosen := os.environ.get("BILLSIFT_CACHE"):
-        return Path(chosen)
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "billsift"
+from billsift.reading.containers.members import only_document
+from billsift.reading.reader import read_document, with_pages
 
 
 def digest(label: Label) -> str:
@@ -41,13 +33,11 @@ def read_labelled(label: Label, options: Options) -> Document:
 
 def labelled_pages(data: bytes, label: Label, options: Options, cache: Path | None = None) -> Document:
     """The pages of this file that the label is about. What OCR reads is kept in `cache`, if that is given."""
-    found = list(islice((content for name, content in members(data) if label.member in (None, name)), 2))
-    if len(found) > 1:
+    content = only_document(data, label.member, options.password)
+    if content is None:
         raise UnreadableError("it holds several documents: name one in the label's `member`")
-    content = found[0] if found else None
-    if not isinstance(content, bytes):
-        raise content or UnreadableError(f"it holds no {label.member or 'document'}")
     with faults_as_unreadable():
+        content = with_pages(content)
         document = read_cached(content, options, cache) if cache else read_document(content, options)
     if absent := set(label.pages or ()) - {page.number for page in document.pages}:
         raise UnreadableError(f"it has no page {min(absent)}")

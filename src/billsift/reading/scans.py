@@ -4,19 +4,24 @@ The OCR and image libraries are imported only when a page needs them, because a 
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from billsift.document import Document, Page, Rereader
 from billsift.geometry import Box
 from billsift.options import Options
+from billsift.reading import progress
+from billsift.reading.qr_codes import read_qr_codes
 
 
 def read_image(data: bytes, options: Options) -> Document:
     """Read every page of an image file."""
     from billsift.reading.images import count_pages
 
-    pages = tuple(read_scanned_page(data, number, options) for number in range(1, count_pages(data) + 1))
+    count = count_pages(data)
+    progress.reached(count)
+    pages = tuple(read_scanned_page(data, number, options) for number in range(1, count + 1))
     return Document(pages, None, rereader(data, pages, options))
 
 
@@ -25,7 +30,8 @@ def read_scanned_page(data: bytes, number: int, options: Options) -> Page:
     from billsift.reading.ocr.scans import read_scan
     from billsift.reading.render import scan_of
 
-    return read_scan(scan_of(data, number, options.password), number, options.ocr)
+    pixels = scan_of(data, number, options.password)
+    return replace(read_scan(pixels, number, options.ocr), qr_codes=read_qr_codes(pixels))
 
 
 class _ScanRereader:

@@ -8,6 +8,7 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
+from python_multipart.exceptions import FormParserError
 from starlette.requests import ClientDisconnect
 
 import billsift
@@ -17,11 +18,14 @@ from billsift.server.guard import Guard
 from billsift.server.routes import documents, exports, extract, pages, queue, review
 from billsift.server.service import Service
 from billsift.store.errors import ConflictError, NotFoundError, QueueFullError
+from billsift.values.printable import printable
 
 _DESCRIPTION = (
     "The API that the review page uses. Errors are JSON with a `detail`. "
     "A server that has a token wants the header `Authorization: Bearer TOKEN`."
 )
+_MAX_FAULTS_SHOWN = 5
+_MAX_KEY_SHOWN = 60  # characters
 _STATUSES: dict[type[Exception], int] = {NotFoundError: 404, ConflictError: 409, QueueFullError: 429}
 
 
@@ -42,6 +46,7 @@ def create_app(service: Service) -> FastAPI:
     app.mount("/static", StaticFiles(directory=pages.STATIC))
     app.add_exception_handler(BillsiftError, _refused)
     app.add_exception_handler(RequestValidationError, _malformed)
+    app.add_exception_handler(FormParserError, _malformed_form)
     app.add_exception_handler(ClientDisconnect, lambda *_: Response(status_code=400))
     for fault in (OSError, sqlite3.OperationalError):
         app.add_exception_handler(fault, _storage_failed)
@@ -57,8 +62,16 @@ async def _refused(request: Request, error: Exception) -> Response:
 
 async def _malformed(request: Request, error: Exception) -> Response:
     assert isinstance(error, RequestValidationError)
-    faults = (f"{'.'.join(map(str, fault['loc'][1:])) or 'body'}: {fault['msg']}" for fault in error.errors()[:5])
+    faults = []
+    for fault in error.errors()[:_MAX_FAULTS_SHOWN]:
+        place = ".".join(printable(str(key)[:_MAX_KEY_SHOWN]) for key in fault["loc"][1:])
+        faults.append(f"{place or 'body'}: {fault['msg']}")
     return JSONResponse({"detail": "; ".join(faults)}, 422)
+
+
+async def _malformed_form(request: Request, error: Exception) -> Response:
+    """Only newer versions of Starlette answer this themselves."""
+    return JSONResponse({"detail": "this is not a valid multipart form"}, 400)
 
 
 async def _storage_failed(request: Request, error: Exception) -> Response:

@@ -8,7 +8,7 @@ from decimal import Decimal
 from billsift.document import Page
 from billsift.fields import FIELDS
 from billsift.invoice import FieldValue, Invoice
-from billsift.reasons import BOOKING_AID, XML_DIFFERS
+from billsift.reasons import BOOKING_AID, NOT_AN_INVOICE, TITLE_DIFFERS, XML_DIFFERS
 
 _COMPARED = ("invoice_number", "invoice_date", "due_date", "total", "tax", "amount_due", "currency", "iban")
 _PAYMENT_DETAILS = ("bank_account", "payment_reference")  # compared too, however they are laid out
@@ -44,6 +44,12 @@ def merge(stated: Invoice, shown: Invoice, pages: Sequence[Page] = ()) -> Invoic
             fields[name] = replace(in_xml, confidence=0.5, alternatives=(rival,))
             message = f"the embedded XML says {in_xml.value}, but the page says {on_page.value}"
             reasons.append(XML_DIFFERS.about(name, message))
+    if marked := [reason for reason in shown.reasons if reason.code == NOT_AN_INVOICE.code and reason.field]:
+        # A stamp or a watermark is put on the page, and leaves the XML as it was.
+        stated = replace(stated, document_type="other")
+        reasons += [] if any(reason.code == NOT_AN_INVOICE.code for reason in reasons) else marked
+    else:
+        reasons += [one for one in shown.reasons if (one.code, one.field) == (TITLE_DIFFERS.code, "document_type")]
     if _is_refund(shown) and stated.document_type == "invoice":
         message = "the embedded XML says that this is an invoice, but the page looks like a credit note"
         reasons.append(XML_DIFFERS.about("document_type", message))

@@ -8,7 +8,7 @@ from difflib import get_close_matches
 from functools import lru_cache
 from typing import NamedTuple
 
-from billsift.locales import COMMON, languages, month_names, words
+from billsift.locales import COMMON, languages, month_names, word_set, words
 from billsift.values.text import any_of, fold
 
 
@@ -23,7 +23,9 @@ def _months_by_name(names: dict[str, int]) -> dict[str, int]:
 
 # Where two languages give one name to different months, the first in precedence wins.
 _MONTH_NAMES = {fold(name): month for name, month in reversed(month_names([*languages(), COMMON]))}
-_MONTHS = _months_by_name(_MONTH_NAMES)
+_MONTHS = {
+    name: month for name, month in _months_by_name(_MONTH_NAMES).items() if name not in word_set("dates.not_months")
+}
 _FULL_MONTHS = sorted(name for name in _MONTH_NAMES if len(name) > 4)
 _LONGEST_MONTH = max(map(len, _MONTH_NAMES))
 
@@ -33,7 +35,9 @@ _LONG_YEAR = r"(?P<year>(?:19|20)\d\d)"
 _ZERO_FOR_O = rf"0(?={any_of(words('dates.after_zero'))})"
 _ONE_FOR_L = "|".join(f"(?<={word})1" for word in words("dates.before_one"))
 _MONTH = rf"(?P<name>(?:[^\W\d_]|{_ZERO_FOR_O})[^\W_]?[^\W\d_]{{1,{_LONGEST_MONTH - 2}}}(?:{_ONE_FOR_L})?)"
-_DAY = rf"(?P<day>[0-3]?\d)(?:\s?(?i:{any_of(words('dates.ordinals'))})|[º°])?"
+_ORDINAL = rf"(?i:{any_of(words('dates.ordinals'))})"
+# After a space, an ordinal must be a whole word: the st of `9 stycznia` is none.
+_DAY = rf"(?P<day>[0-3]?\d)(?:{_ORDINAL}|\s{_ORDINAL}\b|[º°])?"
 _GAP = r"[\s.,/-]{0,3}"
 _OF = rf"(?:(?i:{any_of(words('dates.joining'))})\s)?"
 _NUMERIC = (

@@ -10,7 +10,7 @@ import pypdfium2 as pdfium
 from billsift.document import Document, Page
 from billsift.geometry import Box, Transform
 from billsift.options import Options
-from billsift.reading import limits
+from billsift.reading import limits, progress
 from billsift.reading.pdf.annotations import LoadedPage, load_page
 from billsift.reading.pdf.contents import Contents
 from billsift.reading.pdf.file import embedded_einvoice, open_pdf
@@ -18,6 +18,7 @@ from billsift.reading.pdf.frame import overlaps
 from billsift.reading.pdf.lost_glyphs import read_damaged_words
 from billsift.reading.pdf.picture_regions import find_regions
 from billsift.reading.pdf.pictures import read_region
+from billsift.reading.pdf.qr_squares import read_codes
 from billsift.reading.pdf.rules import with_rules
 from billsift.reading.pdf.streams import Streams
 from billsift.reading.pdf.text_layer import read_text_layer
@@ -30,6 +31,7 @@ from billsift.reading.words import in_reading_order
 def read_pdf(data: bytes, options: Options) -> Document:
     """Read each page from its text layer and pictures or, where the text layer is of no use, wholly by OCR."""
     with open_pdf(data, options.password) as pdf:
+        progress.reached(len(pdf))
         xml = None if options.ignore_xml else embedded_einvoice(pdf)
         read = list(read_text_pages(pdf, data, options.ocr))
     pages = tuple(
@@ -72,6 +74,8 @@ def _read_page(
                 asides += reading.asides
     if words or len(asides) > len(page.asides):
         page = replace(page, words=in_reading_order([*page.words, *words]), asides=tuple(asides))
+    if codes := read_codes(contents, layer.frame, [region.box for region in regions]):
+        page = replace(page, qr_codes=codes)
     return with_rules(page, contents, layer.frame, visibility.cuts), False
 
 

@@ -12,7 +12,7 @@ from billsift.synth.sections.pairs import arranged
 
 def has_tax_summary(draft: Draft) -> bool:
     share = 0.02 if draft.country.code in ("US", "CA") else 0.65 if draft.till else 0.26
-    share = 0.5 if draft.country.code == "IN" else share
+    share = {"IN": 0.5, "CZ": 0.7, "SK": 0.65, "PL": 0.8}.get(draft.country.code, share)
     return draft.ledger.taxed and draft.habits.has("tax summary", share)
 
 
@@ -43,7 +43,7 @@ def _row_for_each_tax(draft: Draft) -> list[list[str]]:
         cells = {
             "rate": (prefix if once_each else f"{tax.name} ") + rate,
             "base": draft.money(tax.base, symbol=symbol),
-            "tax": draft.tax_amount(index, with_rate=True, symbol=symbol),
+            "tax": draft.tax_amount(index, with_rate=True, with_base="base" in columns, symbol=symbol),
             "gross": draft.money(tax.base + tax.amount, symbol=symbol),
         }
         rows.append([cells[column] for column in columns])
@@ -69,7 +69,7 @@ def _taxes_across(draft: Draft) -> list[list[str]]:
         tax = ledger.taxes[index]
         row = [draft.say("<%###>"), draft.money(tax.base, symbol=False)]
         for part in range(index, index + parts):
-            row += [draft.spelling.rate(tax.rate), draft.tax_amount(part, with_rate=True, symbol=False)]
+            row += [draft.spelling.rate(tax.rate), draft.tax_amount(part, with_rate=True, with_base=True, symbol=False)]
         rows.append([*row, draft.money(parts * tax.amount, symbol=False)])
     base = sum((tax.base for tax in ledger.taxes[::parts]), ZERO)
     if base == ledger.net:
