@@ -20,6 +20,8 @@ from billsift.extraction.fields.currency import currency_choice, weighed_currenc
 from billsift.extraction.fields.document_type import TypeSigns, document_types, type_choice, type_signs
 from billsift.extraction.fields.earlier_balance import without_earlier_balance
 from billsift.extraction.fields.line_items import find_line_items
+from billsift.extraction.fields.row_taxes import with_table_tax
+from billsift.extraction.fields.table import Table
 from billsift.extraction.fields.tax_lines import tax_lines
 from billsift.extraction.fields.vendor import company_as_customer, vendor_choice, without_company
 from billsift.features.bag import invoice_bag, page_bag
@@ -126,7 +128,9 @@ def analyse(model: NeuralModel, pages: Sequence[ScoredPage], options: Options, l
     codes = payment_codes(page.layout.page for page in pages)
     ranked = witnessed(context, ranked, codes)
 
-    items = find_line_items(context, scores, {field: hypotheses[0].value for field, hypotheses in ranked.items()})
+    table = Table(context, scores.role("item_amount"))
+    items, table_tax = find_line_items(table, scores, {field: found[0].value for field, found in ranked.items()})
+    ranked["tax"] = with_table_tax(ranked["tax"], table_tax)
     decoded, joint_choices = decode(ranked, rows_sum(items), model.calibration.choices)
     decoded["total"] = without_earlier_balance(context, decoded, rows_sum(items))
     decoded["vendor_address"] = [whole_address(context, scores, line) for line in decoded["vendor_address"][:3]]
@@ -138,6 +142,10 @@ def analyse(model: NeuralModel, pages: Sequence[ScoredPage], options: Options, l
     choices["document_type"] = type_choice(scores, signs)
     fitted = model.calibration.choices.get("document_type", {})
     decoded["document_type"] = document_types(choices["document_type"], signs, fitted)
-    taxes = tax_lines(context, scores, decoded["tax"][0])
+    taxes = tax_lines(table, scores, decoded["tax"][0], decoded["subtotal"][0].value)
+    if table_tax and table_tax.hypothesis.value == decoded["tax"][0].value:
+        # A printed summary by rate is better than one that is summed from the rows.
+        summarised = decoded["tax"][0].places != table_tax.hypothesis.places and all(line.base for line in taxes)
+        taxes = taxes if summarised else table_tax.lines
     page_logits = np.concatenate([page.logits for page in scored])
     return Analysis(context, scores, page_logits, ranked, decoded, items, taxes, signs, choices, joint_choices, codes)

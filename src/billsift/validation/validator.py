@@ -1,15 +1,17 @@
 """The one validator: an invoice's checks and reasons, whether it came from a page, from XML or from an edit."""
 
 from dataclasses import replace
+from decimal import Decimal
 
 from billsift.invoice import Check, Invoice
-from billsift.reasons import CHECK_FAILED, REASON_CODES, Reason
-from billsift.validation.checks import run_checks
+from billsift.reasons import CHECK_FAILED, MAYBE_MISSED, REASON_CODES, Reason
+from billsift.validation.checks import rows_sum, run_checks, sums_hold
 from billsift.validation.review_reasons import doubts, faults, why_not_booked
 from billsift.validation.xml_checks import check_stated_sums
 from billsift.values.checksums import iban_is_valid, reference_is_valid, tax_id_is_valid
 
 _RANKS = {code: rank for rank, code in enumerate(REASON_CODES)}
+_HIGHEST_TAX_SHARE = Decimal("0.3")
 _FAILED_CHECKSUMS = {
     "iban": "the IBAN's checksum is wrong, so it is misprinted or misread",
     "payment_reference": "the payment reference's checksum is wrong, so it is misprinted or misread",
@@ -43,7 +45,23 @@ def _arithmetic(invoice: Invoice) -> tuple[list[Check], list[Reason]]:
         return check_stated_sums(invoice, invoice.stated_sums)
     checks = list(run_checks(invoice.values, invoice.terms, invoice.line_items, invoice.other_charges))
     message = "subtotal, discount, shipping and tax do not add up to the total"
-    return checks, [CHECK_FAILED.about("total", message)] if Check("sums", passed=False) in checks else []
+    if Check("sums", passed=False) in checks:
+        return checks, [CHECK_FAILED.about("total", message)]
+    return checks, _unexplained_tax(invoice, checks)
+
+
+def _unexplained_tax(invoice: Invoice, checks: list[Check]) -> list[Reason]:
+    """Doubt that there is no tax, where the total exceeds the rows by what could be one and nothing else says why."""
+    total, rows, tax = invoice.total.value, rows_sum(invoice.line_items), invoice.tax
+    if tax.value is not None or tax.source == "corrected" or not rows or not isinstance(total, Decimal):
+        return []
+    if Check("rows_sum", passed=True) in checks or sums_hold(
+        {**invoice.values, "subtotal": rows}, invoice.other_charges
+    ):
+        return []
+    gap = abs(total) - abs(rows)
+    message = f"found no tax, but the total is {gap} more than the rows"
+    return [MAYBE_MISSED.about("tax", message)] if 0 < gap <= abs(rows) * _HIGHEST_TAX_SHARE else []
 
 
 def _checksums(invoice: Invoice) -> list[Check]:

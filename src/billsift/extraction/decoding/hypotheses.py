@@ -13,6 +13,7 @@ from billsift.candidates.invoice_context import InvoiceContext
 from billsift.fields import FIELDS, KINDS, Value
 from billsift.model.heads import CHOICES, STATUSES, Scores
 from billsift.model.odds import softmax
+from billsift.values.amounts import as_money
 from billsift.values.terms import parse_terms
 from billsift.values.text import letters
 from billsift.vendors.identity import same_party
@@ -94,6 +95,10 @@ def _tax_sums(context: InvoiceContext, scores: Scores) -> list[Hypothesis]:
         if len(used := tuple(index for part in way for index in part.places)) > 1:
             total = sum((part.value for part in way if isinstance(part.value, Decimal)), Decimal(0))
             sums.append(Hypothesis(total, math.prod(part.probability for part in way), used, derived=True))
+    likely = tuple(np.flatnonzero(scores.role("tax_part") > 0.5).tolist())
+    if sums and len(likely) > _MOST_TAX_PARTS:  # too many to try in every combination, but they may all count
+        total = sum((as_money(context.amounts[index]) for index in likely), Decimal(0))
+        sums.append(Hypothesis(total, max(one.probability for one in sums), likely, derived=True))
     # The added constant keeps an unlikely sum unlikely, even where it is the only one.
     whole = sum(hypothesis.probability for hypothesis in sums) + 0.02
     likeliest = sorted(sums, key=lambda hypothesis: -hypothesis.probability)[:_MOST_TAX_SUMS]

@@ -1,57 +1,28 @@
 """Rows built around the amounts that the scorer takes for line items."""
 
-import math
 import re
 from collections import defaultdict
 from decimal import Decimal
-from itertools import combinations, pairwise, product
+from itertools import pairwise, product
 
 import numpy as np
 
 from billsift.candidates.candidates import TEXT
 from billsift.candidates.invoice_context import InvoiceContext
+from billsift.extraction.fields.row_amounts import row_amounts
+from billsift.extraction.fields.row_taxes import TableTax, tax_as_rows, tax_in_rows
+from billsift.extraction.fields.table import SAME_LINE, Table, is_percentage
 from billsift.invoice import LineItem
 from billsift.model.heads import Floats, Scores
-from billsift.validation.checks import Values, product_holds, rows_hold
+from billsift.validation.checks import Values, product_holds
 from billsift.values.amounts import as_money
 
 _CELL_REACH = 2.4  # in lines
 _DESCRIPTION_REACH = 12.0  # in lines
-_SAME_LINE = 0.5  # in lines
 _PRODUCT_FACTOR = 20.0  # on the odds, where quantity x price = amount
-_SUM_FACTOR = 200.0  # on the odds, where the rows add up
-_MOST_DOUBTFUL = 8  # rows that may be changed to make the sum hold
+_UNSCORED_PRICE = 0.1  # the probability of a figure that only the multiplication speaks for
 _LEAST_DESCRIPTION_PROBABILITY = 0.25
 _WORD = re.compile(r"[^\W\d_]")
-
-
-def _anchors(context: InvoiceContext, probabilities: Floats, totals: Values) -> list[int]:
-    """One amount for each row. Doubtful rows and rival amounts are settled by whether the rows then add up."""
-    lines: list[list[int]] = []
-    likely = np.flatnonzero(probabilities > 0.03)
-    for index in likely[np.argsort(context.levels[likely], kind="stable")].tolist():
-        if not lines or context.levels[index] - context.levels[lines[-1][0]] > _SAME_LINE:
-            lines.append([])
-        lines[-1].append(index)
-    ways: list[list[tuple[float, int | None]]] = []
-    for line in lines:
-        shares: list[tuple[float, int | None]] = [(float(probabilities[index]), index) for index in line]
-        shares.append((max(1 - sum(share for share, _ in shares), 0.02), None))
-        ways.append(sorted(shares, key=lambda way: -way[0])[:2])
-    open_lines = sorted(range(len(ways)), key=lambda line: ways[line][0][0] / ways[line][1][0])[:_MOST_DOUBTFUL]
-
-    def amount(line: int, way: int) -> Decimal:
-        return Decimal(0) if (index := ways[line][way][1]) is None else context.amounts[index]
-
-    likeliest = sum((amount(line, 0) for line in range(len(ways))), Decimal(0))
-    changed: tuple[int, ...] = ()
-    if rows_hold(totals, likeliest) is False:
-        best = 1 / _SUM_FACTOR
-        for lines_changed in (c for size in (1, 2, 3, 4) for c in combinations(open_lines, size)):
-            odds = math.prod(ways[line][1][0] / ways[line][0][0] for line in lines_changed)
-            if odds > best and rows_hold(totals, likeliest + sum(amount(n, 1) - amount(n, 0) for n in lines_changed)):
-                best, changed = odds, lines_changed
-    return [index for line, way in enumerate(ways) if (index := way[line in changed][1]) is not None]
 
 
 def _nearest_rows(
@@ -66,6 +37,26 @@ def _nearest_rows(
         if distance <= _CELL_REACH:
             rows[row].append((index, min(float(probabilities[index]), 0.999) / (1 + 0.1 * distance)))
     return {row: sorted(found, key=lambda cell: -cell[1])[:3] for row, found in rows.items()}
+
+
+def _with_unscored_prices(
+    table: Table, anchor: int, quantities: list[tuple[int, float]], prices: list[tuple[int, float]]
+) -> list[tuple[int, float]]:
+    """The prices, and the figure nearest to the row that gives its amount with the likeliest quantity."""
+    context = table.context
+    if not quantities or not context.amounts[anchor]:
+        return prices
+    quantity, amount = context.amounts[quantities[0][0]], context.amounts[anchor]
+    fitting = [
+        index
+        for index in table.near(anchor, _CELL_REACH)
+        if product_holds(quantity, context.amounts[index], amount)
+        and not (context.overlap(index, anchor) or is_percentage(context, index))
+        # With a quantity of one, any sum that repeats the amount would fit.
+        and (abs(quantity) != 1 or context.boxes[index, 2] < context.boxes[anchor, 0])
+    ]
+    nearest = sorted(fitting, key=lambda index: abs(context.levels[index] - context.levels[anchor]))[:1]
+    return [*prices, *((index, _UNSCORED_PRICE) for index in nearest)]
 
 
 def _factors(
@@ -94,11 +85,11 @@ def _descriptions(context: InvoiceContext, anchors: list[int], probabilities: Fl
     ]
     likely.sort(key=lambda index: context.levels[index])
     levels, lines = context.levels[anchors], context.levels[likely]
-    leading = int(((lines < levels[0] - _SAME_LINE) & (lines > levels[0] - 4) & (probabilities[likely] > 0.5)).sum())
-    trailing = bool(((lines > levels[-1] + _SAME_LINE) & (lines < levels[-1] + 4)).any())
+    leading = int(((lines < levels[0] - SAME_LINE) & (lines > levels[0] - 4) & (probabilities[likely] > 0.5)).sum())
+    trailing = bool(((lines > levels[-1] + SAME_LINE) & (lines < levels[-1] + 4)).any())
     cuts = []
     for upper, lower in pairwise(levels):
-        between = lines[np.searchsorted(lines, upper + _SAME_LINE) : np.searchsorted(lines, lower - _SAME_LINE)]
+        between = lines[np.searchsorted(lines, upper + SAME_LINE) : np.searchsorted(lines, lower - SAME_LINE)]
         edges = np.concatenate([[upper], between, [lower]])
         gaps = np.diff(edges)
         widest = int(gaps.argmax())
@@ -135,20 +126,18 @@ def _without_cells(context: InvoiceContext, index: int, cells: list[int]) -> str
     return text[start:end].strip(" $€£")
 
 
-def find_line_items(context: InvoiceContext, scores: Scores, totals: Values) -> tuple[LineItem, ...]:
-    """Build a line item around each row's amount. `totals` holds the likeliest subtotal, total and tax."""
-    of_amount = scores.role("item_amount")
-    anchors = _anchors(context, of_amount, totals)
-    if not anchors:
-        return ()
+def _rows(table: Table, scores: Scores, anchors: list[int]) -> dict[int, LineItem]:
+    """Build a line item around each row's amount."""
+    context, of_amount = table.context, scores.role("item_amount")
     quantities, prices, rates, codes = (
-        _nearest_rows(context, anchors, scores.role(f"item_{cell}"))
+        _nearest_rows(context, anchors, table.by_column(scores.role(f"item_{cell}"), anchors))
         for cell in ("quantity", "unit_price", "tax_rate", "product_code")
     )
     items = []
     for row, lines in enumerate(_descriptions(context, anchors, scores.role("item_description"))):
         anchor = anchors[row]
-        quantity, price = _factors(context, anchor, quantities.get(row, []), prices.get(row, []))
+        possible = _with_unscored_prices(table, anchor, quantities.get(row, []), prices.get(row, []))
+        quantity, price = _factors(context, anchor, quantities.get(row, []), possible)
         rate, code = (next((i for i, share in found.get(row, []) if share > 0.5), None) for found in (rates, codes))
         cells = [index for index in (anchor, quantity, price, rate, code) if index is not None]
         figures: list[Decimal | None] = [
@@ -168,4 +157,16 @@ def find_line_items(context: InvoiceContext, scores: Scores, totals: Values) -> 
                 adds_up=product_holds(*figures[:3]),
             )
         )
-    return tuple(items)
+    return dict(zip(anchors, items, strict=True))
+
+
+def find_line_items(table: Table, scores: Scores, totals: Values) -> tuple[tuple[LineItem, ...], TableTax | None]:
+    """The line items, and the tax that their table shows. `totals` holds the likeliest subtotal, total and tax."""
+    anchors = row_amounts(table, scores.role("item_amount"), totals)
+    if not anchors:
+        return (), None
+    rows = _rows(table, scores, anchors)
+    tax = tax_as_rows(rows)
+    if tax and totals.get("tax") in (None, tax.hypothesis.value, *(line.amount for line in tax.lines)):
+        return tuple(item for anchor, item in rows.items() if anchor not in tax.hypothesis.places), tax
+    return tuple(rows.values()), tax_in_rows(table, anchors, totals.get("total"))
