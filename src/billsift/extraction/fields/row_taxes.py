@@ -55,10 +55,12 @@ def _small_columns(table: Table, anchors: list[int]) -> list[dict[int, int]]:
 def tax_columns(table: Table, anchors: list[int], total: Decimal) -> Sequence[dict[int, int]]:
     """The columns that make up the gap between the rows and the total, to within the rounding of each row."""
     amounts = table.context.amounts
-    gap = abs(total) - abs(sum(amounts[anchor] for anchor in anchors))
+    gap = abs(total) - abs(sum((amounts[anchor] for anchor in anchors), _ZERO))
     if gap <= 0:
         return ()
-    summed = [(abs(sum(amounts[cell] for cell in cells.values())), cells) for cells in _small_columns(table, anchors)]
+    summed = [
+        (abs(sum((amounts[cell] for cell in cells.values()), _ZERO)), cells) for cells in _small_columns(table, anchors)
+    ]
     for size in range(_MOST_TAXES_IN_ROW):
         for chosen in combinations(summed, size + 1):
             if abs(gap - sum(part for part, _ in chosen)) <= min(CENT * len(anchors) / 2, gap / 100):
