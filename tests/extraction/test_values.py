@@ -118,7 +118,7 @@ def test_a_post_box_is_no_order():
 def test_split_taxes_are_summed():
     invoice = read(totals=[TOTALS[0], ("CGST 9%", "9.00"), ("SGST 9%", "9.00"), ("Total", "118.00")])
     assert (value(invoice, "tax"), invoice.tax.source) == ("18.00", "derived")
-    assert invoice.tax_lines == (TaxLine(9, 9), TaxLine(9, 9))
+    assert invoice.tax_lines == (TaxLine(9, 9, 100), TaxLine(9, 9, 100))
 
 
 def test_a_paid_invoice_keeps_its_total():
