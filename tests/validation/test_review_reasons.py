@@ -101,3 +101,21 @@ def test_tables_of_hundreds_of_rows(seed):
     amounts = [str(item.amount) for item in invoice.line_items]
     assert len(invoice.pages) > 4 and abs(len(amounts) - len(wanted)) <= 6
     assert sum(row["amount"] in amounts for row in wanted) >= 294
+    assert sum(row["amount"] in amounts for row in wanted) >= 294
+
+
+@pytest.mark.parametrize(
+    ("values", "failed"),
+    [
+        ({"iban": "DE89370400440532013001"}, ["iban"]),
+        ({"payment_reference": "RF18 5390 0754 7034"}, []),
+        ({"payment_reference": "RF18 5390 0754 7035"}, ["payment_reference"]),
+        ({"iban": "CH4431999123000889012", "payment_reference": "21 00000 00003 13947 14300 09017"}, []),
+        ({"iban": "CH4431999123000889012", "payment_reference": "210000000003139471430009018"}, ["payment_reference"]),
+        ({"iban": "DE89370400440532013000", "payment_reference": "210000000003139471430009018"}, []),
+    ],
+)
+def test_a_wrong_checksum_is_named(values, failed):
+    fields = {name: FieldValue(values.get(name), 1.0) for name in FIELDS}
+    reasons = validate(Invoice(document_type="invoice", fields=fields)).reasons
+    assert [reason.field for reason in reasons if "checksum" in reason.message] == failed

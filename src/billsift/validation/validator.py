@@ -1,15 +1,21 @@
 """The one validator: an invoice's checks and reasons, whether it came from a page, from XML or from an edit."""
 
 from dataclasses import replace
+from decimal import Decimal
 
 from billsift.invoice import Check, Invoice
-from billsift.reasons import CHECK_FAILED, REASON_CODES, Reason
-from billsift.validation.checks import run_checks
+from billsift.reasons import CHECK_FAILED, MAYBE_MISSED, REASON_CODES, Reason
+from billsift.validation.checks import rows_sum, run_checks, sums_hold
 from billsift.validation.review_reasons import doubts, faults, why_not_booked
 from billsift.validation.xml_checks import check_stated_sums
-from billsift.values.checksums import iban_is_valid, tax_id_is_valid
+from billsift.values.checksums import iban_is_valid, reference_is_valid, tax_id_is_valid
 
 _RANKS = {code: rank for rank, code in enumerate(REASON_CODES)}
+_HIGHEST_TAX_SHARE = Decimal("0.3")
+_FAILED_CHECKSUMS = {
+    "iban": "the IBAN's checksum is wrong, so it is misprinted or misread",
+    "payment_reference": "the payment reference's checksum is wrong, so it is misprinted or misread",
+}
 
 
 def validate(invoice: Invoice) -> Invoice:
@@ -27,7 +33,8 @@ def validate(invoice: Invoice) -> Invoice:
     reasons = [reason for reason in invoice.reasons if REASON_CODES[reason.code].origin != "values"]
     if invoice.document_type == "other":
         return replace(invoice, reasons=(*reasons, *why_not_booked(invoice)))
-    reasons = sorted([*reasons, *faults(invoice), *failed_sums], key=lambda reason: _RANKS[reason.code])
+    mistyped = [CHECK_FAILED.about(name, message) for name, message in _FAILED_CHECKSUMS.items() if name in distrusted]
+    reasons = sorted([*reasons, *faults(invoice), *failed_sums, *mistyped], key=lambda reason: _RANKS[reason.code])
     named = {reason.field for reason in reasons}
     return replace(invoice, reasons=(*reasons, *(doubt for doubt in doubts(invoice) if doubt.field not in named)))
 
@@ -38,14 +45,33 @@ def _arithmetic(invoice: Invoice) -> tuple[list[Check], list[Reason]]:
         return check_stated_sums(invoice, invoice.stated_sums)
     checks = list(run_checks(invoice.values, invoice.terms, invoice.line_items, invoice.other_charges))
     message = "subtotal, discount, shipping and tax do not add up to the total"
-    return checks, [CHECK_FAILED.about("total", message)] if Check("sums", passed=False) in checks else []
+    if Check("sums", passed=False) in checks:
+        return checks, [CHECK_FAILED.about("total", message)]
+    return checks, _unexplained_tax(invoice, checks)
+
+
+def _unexplained_tax(invoice: Invoice, checks: list[Check]) -> list[Reason]:
+    """Doubt that there is no tax, where the total exceeds the rows by what could be one and nothing else says why."""
+    total, rows, tax = invoice.total.value, rows_sum(invoice.line_items), invoice.tax
+    if tax.value is not None or tax.source == "corrected" or not rows or not isinstance(total, Decimal):
+        return []
+    if Check("rows_sum", passed=True) in checks or sums_hold(
+        {**invoice.values, "subtotal": rows}, invoice.other_charges
+    ):
+        return []
+    gap = abs(total) - abs(rows)
+    message = f"found no tax, but the total is {gap} more than the rows"
+    return [MAYBE_MISSED.about("tax", message)] if 0 < gap <= abs(rows) * _HIGHEST_TAX_SHARE else []
 
 
 def _checksums(invoice: Invoice) -> list[Check]:
-    """An account is checked wherever it is from. A tax id is checked for slips in reading or typing, so not in XML."""
-    iban, tax_id = invoice.iban, invoice.vendor_tax_id
+    """What a payment needs is always checked. A tax id is checked for slips in reading or typing, so not in XML."""
+    iban, reference = (str(found.value or "") for found in (invoice.iban, invoice.payment_reference))
     outcomes = {
-        "iban": iban_is_valid(str(iban.value)) if iban.value else None,
-        "vendor_tax_id": tax_id_is_valid(str(tax_id.value)) if tax_id.value and tax_id.source != "xml" else None,
+        "iban": iban_is_valid(iban) if iban else None,
+        "payment_reference": reference_is_valid(reference, iban),
     }
+    for name in ("vendor_tax_id", "customer_tax_id"):
+        if (tax_id := invoice.fields[name]).value and tax_id.source != "xml":
+            outcomes[name] = tax_id_is_valid(str(tax_id.value))
     return [Check(name, valid) for name, valid in outcomes.items() if valid is not None]
