@@ -40,6 +40,15 @@ def test_cents_without_a_zero_before_them(text, wanted):
     assert [amount.read(",") for amount in find_amounts(text)] == list(map(Decimal, wanted))
 
 
+def test_thousandths_after_a_comma():
+    totals = (("Total HT", "22,800"), ("TVA 19,00%", "4,332"), ("Timbre", "0,600"), ("Total TTC", "27,732 TND"))
+    assert value(read(rows=(), totals=totals), "total") == "27.732"
+
+
+def test_a_comma_that_nothing_explains_is_doubted_in_a_currency_with_thousandths():
+    assert "ambiguous_amount" in [reason.code for reason in read(rows=(), totals=[("Total", "TND 27,732")]).reasons]
+
+
 @pytest.mark.parametrize(
     "text", ["14 Tage 2% Skonto, 30 Tage netto", "2% Skonto 14 Tage, 30 Tage netto", "14 days 2% discount, net 30"]
 )

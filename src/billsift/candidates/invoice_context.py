@@ -14,7 +14,7 @@ from billsift.fields import Kind, Value
 from billsift.geometry import Box, union
 from billsift.layout.groups import Group
 from billsift.layout.neighbours import NONE
-from billsift.values.amounts import as_money, decimal_mark
+from billsift.values.amounts import as_money, decimal_mark, mark_before_three_decimals
 from billsift.values.countries import country_votes
 from billsift.values.currencies import has_three_decimals
 from billsift.values.date_order import DateOrder, date_order
@@ -45,7 +45,7 @@ class InvoiceContext:
 
         self.decimal_mark = decimal_mark(c.amount for c in self.candidates if c.amount)
         if not self.decimal_mark and has_three_decimals(self.text):
-            self.decimal_mark = "."
+            self.decimal_mark = mark_before_three_decimals(c.amount for c in self.candidates if c.amount)
         self.amounts = {i: c.amount.read(self.decimal_mark) for i, c in enumerate(self.candidates) if c.amount}
 
         terms = [self.candidates[index] for index in np.flatnonzero(self.types & TERMS)]

@@ -1,6 +1,7 @@
 """The reasons for review that follow from an invoice's values and their confidences."""
 
 import math
+import re
 from collections.abc import Iterator
 from decimal import Decimal
 
@@ -15,6 +16,7 @@ from billsift.vendors.identity import same_party
 # `ok` needs this probability that everything it vouches for is right at once.
 MIN_JOINT_CONFIDENCE = 0.85
 MIN_TOTAL_CONFIDENCE = 0.95
+_ONE_COMMA = re.compile(r"(?<![\d.,])(?<!\d\s)\d{1,3},\d{3}(?![.,]?\d)")
 _NEEDED_ON_RECEIPT = ("total", "invoice_date", "vendor_name")
 _NEEDED_ON_PAGE = (*_NEEDED_ON_RECEIPT, "invoice_number")
 _NEEDED_IN_XML = ("invoice_number", "invoice_date", "total", "currency", "vendor_name")
@@ -35,8 +37,11 @@ def faults(invoice: Invoice) -> Iterator[Reason]:
     if isinstance(total.value, Decimal):
         if invoice.document_type != "credit_note" and total.value < 0:
             yield reasons.NEGATIVE_TOTAL.about("total", "the total is negative: this may be a credit note")
-        if _was_read(total) and total.value % CENT and invoice.currency.value not in THREE_DECIMALS:
+        has_thousandths = invoice.currency.value in THREE_DECIMALS
+        if _was_read(total) and total.value % CENT and not has_thousandths:
             yield reasons.AMBIGUOUS_AMOUNT.about("total", "the total has three decimals: they may be thousands")
+        if _was_read(total) and has_thousandths and abs(total.value) >= 1000 and _ONE_COMMA.search(total.text or ""):
+            yield reasons.AMBIGUOUS_AMOUNT.about("total", "the total's last three digits may be decimals")
     if _was_read(vendor) and vendor.value and customer.value and same_party(vendor.value, customer.value):
         message = "this may be the customer: the vendor's name may be only in a logo"
         yield reasons.SAME_PARTY.about("vendor_name", message)

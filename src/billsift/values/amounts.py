@@ -22,6 +22,7 @@ _RULED_CENTS = re.compile(r"(?<![\d.,])(?<!\d )\d+(?:[.,]\d{3})*[ |]\d\d$")
 _COLON_CENTS = re.compile(r"(?<![\w.,:/-])(?:\d{1,3}(?:\s\d{3})+|[1-9]\d\d):\d\d(?![\w:/-])")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:_\d{3})+|[1-9]\d?(?:_\d\d)+_\d{3}|\d*")
 _SEPARATORS = re.compile(r"[.,'’\s]+")
+_DECIMAL_COMMA = re.compile(r",\d{2,3}$")
 _MINUS = "[-−–]"
 _CREDIT_MARKS = words("amounts.credit_marks")
 _SIGN_BEFORE = re.compile(
@@ -45,6 +46,7 @@ class Amount(NamedTuple):
     with_comma: Decimal
     mark: str  # the decimal mark that it shows beyond doubt, if any
     percent: bool = False
+    needs_comma: bool = False  # it has a decimal comma, and no other reading
 
     def read(self, decimal_mark: str) -> Decimal:
         if decimal_mark:
@@ -107,7 +109,8 @@ def find_amounts(text: str) -> Iterator[Amount]:
         percent = after.lstrip()[:1] == "%"
         if point and not percent and _is_negative(before, after):
             point, comma = -point, -comma
-        yield Amount(start, end, point, comma, "" if unmarked else mark, percent)
+        needs_comma = point == comma and _DECIMAL_COMMA.search(number) is not None and point.as_tuple().exponent != 0
+        yield Amount(start, end, point, comma, "" if unmarked else mark, percent, needs_comma)
 
 
 def decimal_mark(amounts: Iterable[Amount]) -> str:
@@ -117,6 +120,11 @@ def decimal_mark(amounts: Iterable[Amount]) -> str:
     points, commas = marks.count("."), marks.count(",")
     ambiguous = sum(amount.with_point != amount.with_comma for amount in figures)
     return "" if 3 * max(points, commas) <= ambiguous else "." if points >= commas else ","
+
+
+def mark_before_three_decimals(amounts: Iterable[Amount]) -> str:
+    """The decimal mark of a currency that has thousandths: a comma if some figure, such as `0,600` or `19,00%`, needs it."""
+    return "," if any(amount.needs_comma for amount in amounts) else "."
 
 
 def as_money(amount: Decimal) -> Decimal:
