@@ -123,7 +123,7 @@ def decimal_mark(amounts: Iterable[Amount]) -> str:
 
 
 def mark_before_three_decimals(amounts: Iterable[Amount]) -> str:
-    """The decimal mark of a currency that has thousandths: a comma if some figure, such as `0,600` or `19,00%`, needs it."""
+    """The decimal mark of a currency with thousandths: a comma if a figure such as `0,600` or `19,00%` needs it."""
     return "," if any(amount.needs_comma for amount in amounts) else "."
 
 
