@@ -100,6 +100,7 @@ def summarise(trials: Iterable[Trial]) -> Summary:
             summary.fields["line_items"] += judge_rows(label.line_items, invoice.line_items)
         right = not surplus and not any(miss.field in CORE for miss in misses)
         misleading = any(miss.field in VOUCHED and miss.got is not None for miss in misses)
+        misleading |= label.document_type == "other"
         summary.files += 1
         summary.all_right += right
         summary.accepted += invoice.status == "ok"
