@@ -87,3 +87,15 @@ def test_a_year_comes_first_where_another_date_spells_it_out():
 )
 def test_a_value_over_several_lines_or_beside_another_is_a_candidate(lines, wanted):
     assert wanted in spans(*lines)
+
+
+def test_an_assigned_debt_is_paid_to_the_factor():
+    own, factors = "IBAN GB82 WEST 1234 5698 7654 32", "IBAN GB29 NWBK 6016 1331 9268 19"
+    notes = [
+        f"Our bank: {own}",
+        "We have assigned to Crest Finance Ltd all that is owed. Pay them at",
+        factors,
+        "",
+        own,
+    ]
+    assert value(read(notes=notes), "iban") == "GB29NWBK60161331926819"

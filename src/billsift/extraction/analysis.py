@@ -16,6 +16,7 @@ from billsift.extraction.decoding.choices import Choice, JointChoice
 from billsift.extraction.decoding.hypotheses import Hypothesis, field_hypotheses, payment_status_hypotheses
 from billsift.extraction.decoding.joint import decode
 from billsift.extraction.fields.address import whole_address
+from billsift.extraction.fields.assigned_debt import with_factors_account
 from billsift.extraction.fields.currency import currency_choice, weighed_currencies
 from billsift.extraction.fields.document_type import TypeSigns, document_types, type_choice, type_signs
 from billsift.extraction.fields.earlier_balance import no_balance_as_charge, without_earlier_balance
@@ -126,7 +127,7 @@ def analyse(model: NeuralModel, pages: Sequence[ScoredPage], options: Options, l
     for field in ("vendor_name", "vendor_tax_id"):
         ranked[field] = without_company(ranked[field], field, options.settings.company)
     codes = payment_codes(page.layout.page for page in pages)
-    ranked = no_balance_as_charge(context, witnessed(context, ranked, codes))
+    ranked = no_balance_as_charge(context, witnessed(context, with_factors_account(context, ranked), codes))
 
     table = Table(context, scores.role("item_amount"))
     items, table_tax = find_line_items(table, scores, {field: found[0].value for field, found in ranked.items()})
