@@ -99,3 +99,8 @@ def test_an_assigned_debt_is_paid_to_the_factor():
         own,
     ]
     assert value(read(notes=notes), "iban") == "GB29NWBK60161331926819"
+
+
+def test_a_po_number_is_not_lost_among_unfamiliar_captions():
+    invoice = read(header=(("Ledger Tag", "A-1007"), ("Inked", "March 7, 2025"), ("Go-ahead", "4500123")))
+    assert invoice.status == "review" or value(invoice, "po_number") == "4500123"

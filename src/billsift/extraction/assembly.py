@@ -7,6 +7,7 @@ from billsift.candidates.invoice_context import InvoiceContext
 from billsift.extraction.analysis import Analysis
 from billsift.extraction.decoding.confidence_features import confidence_features
 from billsift.extraction.decoding.hypotheses import Hypothesis
+from billsift.extraction.decoding.unfamiliarity import confidence_ceiling
 from billsift.extraction.fields.document_type import type_reasons
 from billsift.fields import FIELDS, KINDS
 from billsift.invoice import FieldValue, Invoice, Source
@@ -82,7 +83,10 @@ def without_text(pages: tuple[int, ...]) -> Invoice:
 
 def assemble(analysis: Analysis, calibration: Calibration, pages: tuple[int, ...]) -> Invoice:
     """The invoice with its confidences and the doubts that only its pages show. It is not yet validated."""
-    confidences = {field: calibration.confidence(features) for field, features in confidence_features(analysis).items()}
+    confidences = {
+        field: min(calibration.confidence(features), confidence_ceiling(analysis, field))
+        for field, features in confidence_features(analysis).items()
+    }
     fields = {name: _field(analysis.context, name, analysis.decoded[name], confidences[name]) for name in FIELDS}
     doubts = tuple(_offer_other_date_order(analysis, fields))
     document_type = str(analysis.values["document_type"])

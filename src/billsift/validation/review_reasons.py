@@ -13,8 +13,9 @@ from billsift.validation.checks import CENT
 from billsift.values.currencies import THREE_DECIMALS
 from billsift.vendors.identity import same_party
 
-# `ok` needs this probability that everything it vouches for is right at once.
-MIN_JOINT_CONFIDENCE = 0.85
+# `ok` needs this probability that everything it vouches for is right at once. It is set from the share of
+# wrong `ok`s that is measured out of fold: see docs/accuracy.md.
+MIN_JOINT_CONFIDENCE = 0.9
 MIN_TOTAL_CONFIDENCE = 0.95
 _ONE_COMMA = re.compile(r"(?<![\d.,])(?<!\d\s)\d{1,3},\d{3}(?![.,]?\d)")
 _NEEDED_ON_RECEIPT = ("total", "invoice_date", "vendor_name")

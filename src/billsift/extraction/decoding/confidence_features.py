@@ -19,6 +19,8 @@ from billsift.values.terms import DISCOUNT_WORDS
 _IN_SUMS = ("total", "subtotal", "tax", "amount_due")
 _NEARLY_ALWAYS_THERE = ("invoice_number", "invoice_date", "total", "vendor_name")
 _CHECKSUMS = {"iban": iban_is_valid, "vendor_tax_id": tax_id_is_valid, "customer_tax_id": tax_id_is_valid}
+_LOW_ODDS = 1.0
+_HIGH_ODDS = 4.0
 _CERTAIN_OCR_CONFIDENCE = 0.995
 _SPANS_AROUND = 20  # candidates on each side that are searched for a longer span
 
@@ -106,12 +108,16 @@ def confidence_features(analysis: Analysis) -> dict[str, Features]:
     for field, (best, *_) in analysis.decoded.items():
         odds = logit(best.probability)
         features = shared | {"odds": odds, "dissent": dissent.get(field, 0.0), f"field={field}": 1.0}
-        if field in ("vendor_name", "currency", "document_type"):  # their odds do not come straight from the networks
-            features[f"odds={field}"] = odds
+        # Each field has a slope of its own, and the line bends at both ends.
+        features |= {
+            f"odds={field}": odds,
+            "odds_high": max(odds - _HIGH_ODDS, 0),
+            "odds_low": min(odds - _LOW_ODDS, 0),
+        }
         if best.value is None:
             expected = float(_is_expected(analysis, field))
             features |= {"absent": 1.0, "absent_but_cued": expected, "absent_odds_if_cued": odds * expected}
-            features["absent_odds_if_illegible"] = odds * illegible
+            features |= {f"absent={field}": 1.0, "absent_odds": odds, "absent_odds_if_illegible": odds * illegible}
             if field in CORE and has_spare_value(analysis, field):
                 features |= {"absent_but_spare": 1.0, "absent_but_spare_and_strange": strange}
         elif field in CHOICES:

@@ -23,6 +23,7 @@ _UNPRINTED_SUM = 0.03  # the least probability of the sum, where several taxes a
 _MOST_CANDIDATES = 20
 _MOST_TAX_PARTS = 5
 _MOST_TAX_SUMS = 6
+_NOT_IN_IBAN = re.compile(r"[ .-]")
 _FIGURES = re.compile(r"\d+")
 
 
@@ -67,7 +68,7 @@ def _value(context: InvoiceContext, field: str, index: int) -> Value | None:
             return None
         return abs(value) if field == "discount" else value
     if field == "iban":
-        return str(value).replace(" ", "")
+        return _NOT_IN_IBAN.sub("", str(value))
     return value.strip(" ,:;") if isinstance(value, str) else value
 
 

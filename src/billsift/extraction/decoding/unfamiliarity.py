@@ -13,6 +13,9 @@ from billsift.model.heads import PAGE_CHOICES
 _HEAD_FIELDS = ("invoice_number", "invoice_date")
 _HEAD_LINES = 6  # how far above and below those fields the other references stand
 _PLAIN_LOGIT = 8.0  # from here on, a caption is as plain as can be
+_STRANGE = 0.1
+_CEILING = 0.8
+_TAUGHT_PROBABILITY = 0.999
 _TYPES = {"identifier": IDENTIFIER, "date": DATE}
 
 
@@ -28,6 +31,17 @@ def caption_doubt(analysis: Analysis, field: str) -> float:
 def strangeness(analysis: Analysis) -> float:
     """The doubt in the captions that nearly every invoice has."""
     return max(caption_doubt(analysis, field) for field in _HEAD_FIELDS)
+
+
+def confidence_ceiling(analysis: Analysis, field: str) -> float:
+    """The most confidence that the field's answer can have.
+
+    Among unfamiliar captions, a PO number may stand under one of them. Labelled invoices have too few such cases to
+    fit this. A lesson lifts the ceiling, since it makes the answer all but certain.
+    """
+    best = analysis.decoded[field][0]
+    may_be_missed = field == "po_number" and best.value is None and best.probability < _TAUGHT_PROBABILITY
+    return _CEILING if may_be_missed and strangeness(analysis) > _STRANGE else 1.0
 
 
 def has_spare_value(analysis: Analysis, field: str) -> bool:
