@@ -136,4 +136,4 @@ def test_the_json_field_has_the_keys_of_a_real_one(folder):
 def test_the_example_adds_up_a_folder(folder, monkeypatch, capsys):
     monkeypatch.setattr(sys, "argv", ["total_by_vendor.py", "inbox"])
     runpy.run_path(str(ROOT / "examples" / "total_by_vendor.py"))
-    assert "401.79 EUR" in capsys.readouterr().out
+    assert "953.40 EUR" in capsys.readouterr().out

@@ -119,8 +119,8 @@ def test_a_misread_iban_is_mended_but_a_misprinted_one_is_not():
 
 
 def test_each_code_belongs_to_its_own_invoice():
-    second = page(header=(("Invoice No.", "A-1008"), HEADER[1]))
-    invoices = Extractor().extract_file(qr.pdf((page(), epc()), (second, epc("99.00", OTHER))), "two.pdf")
+    second = page(f"IBAN: {OTHER}", header=(("Invoice No.", "A-1008"), HEADER[1]))
+    invoices = Extractor().extract_file(qr.pdf((page(IBAN_LINE), epc()), (second, epc("99.00", OTHER))), "two.pdf")
     assert [(value(one, "iban"), disputed(one)) for one in invoices] == [(GERMAN, []), (OTHER, ["total"])]
 
 

@@ -143,7 +143,7 @@ def test_the_keyboard_alone_is_enough(page, served):
     page.keyboard.press("Enter")
     expect_invoice(page, first)
 
-    for key in ["ArrowUp"] * 20 + ["ArrowDown"] * 5:
+    for key in ["ArrowUp"] * 40 + ["ArrowDown"] * 5:
         page.keyboard.press(key)
     expect(page.locator("#field-po_number")).to_be_focused()
     page.keyboard.type("har-1\n")

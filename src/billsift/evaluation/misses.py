@@ -31,7 +31,7 @@ def cause_of_miss(analysis: Analysis | None, field: str, accepted: Accepted) -> 
     """The step that lost the right value: reading, finding candidates, ranking or decoding."""
     if analysis is None:
         return "reading"
-    if field == "currency":
+    if field not in analysis.ranked:  # it is chosen from a list, and not from spans
         return "ranking"
     if judge(field, accepted, analysis.ranked[field][0].value).right:
         return "decoding"

@@ -21,7 +21,7 @@ from billsift.extraction.fields.currency import currency_choice, weighed_currenc
 from billsift.extraction.fields.document_type import TypeSigns, document_types, type_choice, type_signs
 from billsift.extraction.fields.earlier_balance import no_balance_as_charge, without_earlier_balance
 from billsift.extraction.fields.line_items import find_line_items
-from billsift.extraction.fields.row_taxes import with_table_tax
+from billsift.extraction.fields.row_taxes import perhaps_an_item, priced_row, with_table_tax
 from billsift.extraction.fields.table import Table
 from billsift.extraction.fields.tax_lines import tax_lines
 from billsift.extraction.fields.vendor import company_as_customer, vendor_choice, without_company
@@ -130,7 +130,12 @@ def analyse(model: NeuralModel, pages: Sequence[ScoredPage], options: Options, l
     ranked = no_balance_as_charge(context, witnessed(context, with_factors_account(context, ranked), codes))
 
     table = Table(context, scores.role("item_amount"))
-    items, table_tax = find_line_items(table, scores, {field: found[0].value for field, found in ranked.items()})
+    totals, tax_row = {field: found[0].value for field, found in ranked.items()}, priced_row(table, ranked["tax"][0])
+    items, table_tax = find_line_items(table, scores, totals, tax_row)
+    if tax_row is not None and table_tax is None:
+        ranked["tax"] = perhaps_an_item(ranked["tax"])
+        if ranked["tax"][0].value == totals["tax"]:
+            items, table_tax = find_line_items(table, scores, totals)
     ranked["tax"] = with_table_tax(ranked["tax"], table_tax)
     decoded, joint_choices = decode(ranked, rows_sum(items), model.calibration.choices)
     decoded["total"] = without_earlier_balance(context, decoded, rows_sum(items))

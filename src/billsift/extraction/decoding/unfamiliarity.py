@@ -14,6 +14,7 @@ _HEAD_FIELDS = ("invoice_number", "invoice_date")
 _HEAD_LINES = 6  # how far above and below those fields the other references stand
 _PLAIN_LOGIT = 8.0  # from here on, a caption is as plain as can be
 _STRANGE = 0.1
+_CONTESTED = 0.85
 _CEILING = 0.8
 _TAUGHT_PROBABILITY = 0.999
 _TYPES = {"identifier": IDENTIFIER, "date": DATE}
@@ -34,12 +35,14 @@ def strangeness(analysis: Analysis) -> float:
 
 
 def confidence_ceiling(analysis: Analysis, field: str) -> float:
-    """The most confidence that the field's answer can have.
+    """The most confidence that the field's answer can have, in cases that labelled invoices have too few of to fit.
 
-    Among unfamiliar captions, a PO number may stand under one of them. Labelled invoices have too few such cases to
-    fit this. A lesson lifts the ceiling, since it makes the answer all but certain.
+    A contested currency is no surer than its own choice. Among unfamiliar captions, a PO number may stand
+    under one of them. A lesson lifts both ceilings, since it makes the answer all but certain.
     """
     best = analysis.decoded[field][0]
+    if field == "currency" and best.probability < _CONTESTED:
+        return best.probability
     may_be_missed = field == "po_number" and best.value is None and best.probability < _TAUGHT_PROBABILITY
     return _CEILING if may_be_missed and strangeness(analysis) > _STRANGE else 1.0
 

@@ -160,11 +160,26 @@ def _rows(table: Table, scores: Scores, anchors: list[int]) -> dict[int, LineIte
     return dict(zip(anchors, items, strict=True))
 
 
-def find_line_items(table: Table, scores: Scores, totals: Values) -> tuple[tuple[LineItem, ...], TableTax | None]:
-    """The line items, and the tax that their table shows. `totals` holds the likeliest subtotal, total and tax."""
+def find_line_items(
+    table: Table, scores: Scores, totals: Values, tax_row: int | None = None
+) -> tuple[tuple[LineItem, ...], TableTax | None]:
+    """The line items, and the tax that their table shows.
+
+    `totals` holds the likeliest subtotal, total and tax. `tax_row` is the amount of a priced row that may be that tax.
+    """
+    if tax_row is not None:
+        of_amount = scores.role("item_amount")
+        of_amount[tax_row] = 1
+        table = Table(table.context, of_amount)
     anchors = row_amounts(table, scores.role("item_amount"), totals)
     if not anchors:
         return (), None
+    if (
+        tax_row is not None
+        and tax_row in table.line_of
+        and table.line_of[tax_row] not in map(table.line_of.get, anchors)
+    ):
+        anchors = sorted([*anchors, tax_row])
     rows = _rows(table, scores, anchors)
     tax = tax_as_rows(rows)
     if tax and totals.get("tax") in (None, tax.hypothesis.value, *(line.amount for line in tax.lines)):

@@ -133,6 +133,23 @@ def tax_as_rows(rows: dict[int, LineItem]) -> TableTax | None:
     return TableTax(Hypothesis(value, probability, tuple(lines), len(lines) > 1), tuple(lines.values()))
 
 
+def priced_row(table: Table, tax: Hypothesis) -> int | None:
+    """The amount of the row that the scorer takes for the tax, if the row reads `1 x price = amount` like an item."""
+    context = table.context
+    figures = table.near(tax.places[0]) if tax.places and not tax.derived else []
+    same = [index for index in figures if context.amounts[index] == tax.value]
+    is_priced = len(same) > 1 and any(context.amounts[index] == 1 for index in figures)
+    return max(same) if is_priced else None
+
+
+def perhaps_an_item(hypotheses: list[Hypothesis]) -> list[Hypothesis]:
+    """Doubt the likeliest tax, whose row may be a service such as `VAT registration`, in favour of no tax."""
+    best, *others = hypotheses
+    moved = best.probability * (1 - _PLAUSIBLE)
+    changed = [replace(one, probability=one.probability + moved * (one.value is None)) for one in others]
+    return sorted([replace(best, probability=best.probability - moved), *changed], key=lambda one: -one.probability)
+
+
 def with_table_tax(hypotheses: list[Hypothesis], found: TableTax | None) -> list[Hypothesis]:
     """Let the table's tax take its share from the hypotheses that see no tax, or only a part of this one."""
     if found is None:
