@@ -18,7 +18,7 @@ test: $(VENV)/.dev
 
 # The tests that use the libraries most, on the oldest versions that pyproject.toml allows.
 minimums: $(VENV)/.minimums
-	PYTHONPATH=src $(OLDEST)/bin/python -m pytest -q -p no:cacheprovider $(MINIMUMS_TESTS)
+	PYTHONPATH="$(CURDIR)/src" $(OLDEST)/bin/python -m pytest -q -p no:cacheprovider $(MINIMUMS_TESTS)
 
 frozen: $(VENV)/.dev
 	PYTHONPATH=src:tests $(BIN)/python -m frozen.update
