@@ -20,6 +20,7 @@ from billsift.values.currencies import has_three_decimals
 from billsift.values.date_order import DateOrder, date_order
 from billsift.values.names import name_key
 from billsift.values.terms import parse_terms
+from billsift.values.text import fold
 
 
 class InvoiceContext:
@@ -87,6 +88,11 @@ class InvoiceContext:
         """Whether two candidates share characters of one group."""
         a, b = self.candidates[first], self.candidates[second]
         return a.group == b.group and a.start < b.end and b.start < a.end and self.layout(first) is self.layout(second)
+
+    @cached_property
+    def folded_text(self) -> str:
+        """The text in lower case without accents, as word lists have it."""
+        return fold(self.text)
 
     @cached_property
     def levels(self) -> NDArray[np.float64]:

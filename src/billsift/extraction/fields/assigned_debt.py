@@ -27,7 +27,7 @@ def with_factors_account(
 ) -> dict[str, list[Hypothesis]]:
     """Put first the account that follows a notice of assignment most closely."""
     result = dict(ranked)
-    for field in _ACCOUNTS if _NOTICE.search(fold(context.text)) else ():
+    for field in _ACCOUNTS if _NOTICE.search(context.folded_text) else ():
         distances = [
             (rows, rank)
             for rank, one in enumerate(ranked[field])

@@ -26,7 +26,7 @@ def earlier_balances(context: InvoiceContext) -> list[tuple[Decimal, int]]:
 
     That is a balance as it is printed, or what the payment beneath it leaves. A balance that is settled adds nothing.
     """
-    if not _CAPTION.search(fold(context.text)):
+    if not _CAPTION.search(context.folded_text):
         return []
     money = [
         i for i in context.amounts if (amount := context.candidates[i].amount) and amount.mark and not amount.percent

@@ -174,11 +174,7 @@ def find_line_items(
     anchors = row_amounts(table, scores.role("item_amount"), totals)
     if not anchors:
         return (), None
-    if (
-        tax_row is not None
-        and tax_row in table.line_of
-        and table.line_of[tax_row] not in map(table.line_of.get, anchors)
-    ):
+    if tax_row is not None and table.line_of[tax_row] not in map(table.line_of.get, anchors):
         anchors = sorted([*anchors, tax_row])
     rows = _rows(table, scores, anchors)
     tax = tax_as_rows(rows)
